@@ -1,0 +1,37 @@
+cmake_minimum_required(VERSION 3.25)
+project(Tuskscope VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_AUTOMOC ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+include(CTest)
+include(GNUInstallDirs)
+include(cmake/dependencies.cmake)
+include(cmake/layers.cmake)
+
+tusk_add_layer(platform LINKS Qt6::Core)
+tusk_add_layer(protocol BELOW platform LINKS Qt6::Network tl::expected fmt::fmt OpenSSL::Crypto ICU::uc)
+tusk_add_layer(core BELOW protocol platform
+    LINKS Qt6::Concurrent Qt6::Sql Qt6::HttpServer qt6keychain PkgConfig::zstd PkgConfig::re2 PkgConfig::yaml simdjson::simdjson
+          ${PG_QUERY_LIBRARY})
+tusk_add_layer(ui BELOW core protocol platform
+    LINKS Qt6::Widgets Qt6::Charts Qt6::Svg ${QSCINTILLA_LIBRARY})
+target_include_directories(ui SYSTEM PUBLIC ${QSCINTILLA_INCLUDE_DIR})
+
+target_precompile_headers(core PRIVATE ${TUSK_CORE_HEADERS})
+target_precompile_headers(protocol PRIVATE ${TUSK_CORE_HEADERS})
+target_precompile_headers(ui PRIVATE ${TUSK_CORE_HEADERS} ${TUSK_WIDGET_HEADERS})
+
+file(GLOB_RECURSE resource_files CONFIGURE_DEPENDS resources/icons/*.svg resources/theme/*)
+qt_add_resources(ui ui_resources PREFIX / BASE resources FILES ${resource_files} OUTPUT_TARGETS resource_targets)
+
+add_subdirectory(app)
+if(BUILD_TESTING)
+    add_subdirectory(tests)
+    add_subdirectory(bench)
+endif()

@@ -1,0 +1,42 @@
+option(TUSK_WERROR "Treat compiler warnings as errors" OFF)
+
+# Designated initializers leave members at their defaults on purpose.
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${TUSK_WERROR}>:-Werror>)
+add_compile_definitions(QT_NO_KEYWORDS TUSK_VERSION="${PROJECT_VERSION}")
+add_link_options(LINKER:--as-needed)
+include_directories(${PROJECT_SOURCE_DIR})
+
+find_program(CCACHE_PROGRAM ccache)
+if(CCACHE_PROGRAM)
+    # These settings let ccache serve files that use a precompiled header, from any checkout.
+    set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_INODECACHE=1
+        CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime ${CCACHE_PROGRAM})
+    add_compile_options($<$<CXX_COMPILER_ID:GNU>:-fpch-preprocess>)
+endif()
+
+find_program(MOLD_PROGRAM mold)
+if(MOLD_PROGRAM)
+    add_link_options(-fuse-ld=mold)
+endif()
+
+set(TUSK_CORE_HEADERS <QCoreApplication> <QDateTime> <QDeadlineTimer> <QDir> <QElapsedTimer> <QFuture> <QHash>
+    <QJsonArray> <QJsonDocument> <QJsonObject> <QMap> <QRegularExpression> <QThread> <QTimer> <algorithm>
+    <fmt/format.h> <functional> <map> <memory> <mutex> <optional> <tl/expected.hpp> <unordered_map> <vector>)
+set(TUSK_WIDGET_HEADERS <QAction> <QApplication> <QBoxLayout> <QCheckBox> <QComboBox> <QDialog> <QFormLayout>
+    <QHeaderView> <QLabel> <QLineEdit> <QMainWindow> <QMenu> <QPainter> <QPlainTextEdit> <QPushButton> <QSplitter>
+    <QStackedWidget> <QStyledItemDelegate> <QTabWidget> <QTableView> <QToolButton> <QTreeWidget>)
+
+# A layer is every source file under its folder. It may include only its own headers and those of the layers BELOW.
+function(tusk_add_layer name)
+    cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "BELOW;LINKS")
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp ${name}/*.h)
+    add_library(${name} STATIC ${sources})
+    target_link_libraries(${name} PUBLIC ${layer_BELOW} ${layer_LINKS})
+
+    string(JOIN "|" allowed ${name} ${layer_BELOW})
+    add_custom_command(OUTPUT ${name}.layer-checked DEPENDS ${sources} VERBATIM
+        COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/${name} -DALLOWED=${allowed}
+                -P ${PROJECT_SOURCE_DIR}/cmake/check_includes.cmake
+        COMMAND ${CMAKE_COMMAND} -E touch ${name}.layer-checked)
+    add_custom_target(${name}_layer_check ALL DEPENDS ${name}.layer-checked)
+endfunction()

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <QString>
+
+#include <span>
+
+namespace Tusk::Platform {
+
+bool inputIsTerminal();
+bool outputIsTerminal();
+
+/// Makes what was written to the file survive a power cut.
+bool syncFile(int descriptor);
+bool syncFolder(const QString &path);
+
+/// Reads without moving the file's position, so threads can share a descriptor. False if short.
+bool readAt(int descriptor, qint64 offset, std::span<char> into);
+
+/// Takes the file's writer lock, which ends with the descriptor. False if another process holds it.
+bool lockForWriting(int descriptor);
+
+/// Breaks a connection from any thread, so that the peer sees it end even if nobody is reading here.
+void abortSocket(qintptr descriptor);
+
+} // namespace Tusk::Platform

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <QString>
+
+#include <functional>
+#include <optional>
+
+class QProcess;
+
+namespace Tusk::Platform {
+
+struct Account
+{
+    uint user = 0;
+    uint group = 0;
+};
+
+/// The unprivileged account to run a server as. Empty unless this process is root.
+std::optional<Account> unprivilegedAccount();
+bool giveTo(const Account &account, const QString &path);
+
+enum class Lifetime { EndsWithThread, OutlivesUs };
+
+/// With EndsWithThread the child gets SIGQUIT when the thread that starts it ends, even by kill -9.
+void prepareChild(QProcess &process, std::optional<Account> account, Lifetime lifetime);
+
+enum class Signal { Reload, Interrupt, Quit };
+bool sendSignal(qint64 pid, Signal signal);
+bool isRunning(qint64 pid);
+
+/// Calls `handler`, on a thread of its own, at the first Ctrl-C, SIGTERM or hang-up; a second one ends the process.
+/// Writing to a closed pipe becomes an error from here on.
+void onTerminationRequest(std::function<void()> handler);
+
+} // namespace Tusk::Platform

@@ -1,0 +1,45 @@
+#include "protocol/base/timestamp.h"
+
+#include <fmt/compile.h>
+
+#include <chrono>
+
+namespace Tusk {
+
+CivilTime::CivilTime(Timestamp time)
+{
+    constexpr qint64 DayMicros = 86'400'000'000;
+    constexpr qint64 EpochJulianDay = 2'451'545;
+    const bool borrowsDay = time.micros % DayMicros < 0;
+    const qint64 rest = time.micros % DayMicros + (borrowsDay ? DayMicros : 0);
+    date = QDate::fromJulianDay(EpochJulianDay + time.micros / DayMicros - (borrowsDay ? 1 : 0));
+    hour = int(rest / 3'600'000'000);
+    minute = int(rest / 60'000'000 % 60);
+    second = int(rest / 1'000'000 % 60);
+    micro = int(rest % 1'000'000);
+}
+
+Timestamp Timestamp::now()
+{
+    using namespace std::chrono;
+    return fromUnixMicros(duration_cast<microseconds>(system_clock::now().time_since_epoch()).count());
+}
+
+char *Timestamp::writeTo(char *out) const
+{
+    const CivilTime time(*this);
+    int year = 0;
+    int month = 0;
+    int day = 0;
+    time.date.getDate(&year, &month, &day);
+    return fmt::format_to(out, FMT_COMPILE("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}.{:06}Z"), year, month, day, time.hour,
+                          time.minute, time.second, time.micro);
+}
+
+QString Timestamp::toString() const
+{
+    char text[MaxTextSize];
+    return QString::fromLatin1(text, writeTo(text) - text);
+}
+
+} // namespace Tusk

@@ -1,0 +1,35 @@
+# shellcheck shell=bash
+# Shared by the scripts: moves to the project's root and installs missing packages.
+
+cd "$(dirname "${BASH_SOURCE[0]}")/../.." || exit
+
+# install_packages LIST...: makes sure that the Debian packages named in these files are there.
+install_packages() {
+    local wanted missing=() package
+    read -r -d '' -a wanted < <(grep -hv '^#' "$@") || true
+
+    if ! grep -qsx 'VERSION_CODENAME=bookworm' /etc/os-release; then
+        echo "This is not Debian 12, so nothing is installed for you. You need your system's equivalents of:" >&2
+        echo "${wanted[*]}" | fold -s -w 100 >&2
+        return
+    fi
+    for package in "${wanted[@]}"; do
+        [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+
+    local as_root=()
+    ((EUID == 0)) || as_root=(sudo)
+    echo "Installing with apt: ${missing[*]}" >&2
+    "${as_root[@]}" apt-get update -qq >&2
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+# build PRESET [TARGET...]
+build() {
+    local preset=$1
+    shift
+    cmake --preset "$preset" --log-level=WARNING >&2
+    cmake --build --preset "$preset" --parallel "$(nproc)" ${1:+--target "$@"} >&2
+}

@@ -1,0 +1,87 @@
+#include "tests/support/test_server.h"
+
+#include <QTcpServer>
+#include <QTcpSocket>
+
+namespace Tusk::Testing {
+
+class ConnectionTest : public QObject
+{
+    Q_OBJECT
+
+    TestServer m_server;
+
+private Q_SLOTS:
+    void returnsEachResultWithNullsApart()
+    {
+        const auto results = must(m_server.connect()->queryAll("SELECT 1 AS a, NULL AS b, '' AS c; SELECT 'é'", {}));
+        QCOMPARE(results.size(), 2);
+        QCOMPARE(results[0].rows[0].integer("a"), 1);
+        QVERIFY(results[0].rows[0].isNull("b"));
+        QVERIFY(!results[0].rows[0].isNull("c"));
+        QCOMPARE(results[1].rows[0].at(0), "é");
+    }
+
+    void bindsParameters()
+    {
+        QCOMPARE(must(m_server.connect()->query("SELECT $1::text AS t", {"it's"}, {})).rows[0].text("t"), "it's");
+    }
+
+    void reportsEveryFieldOfErrorsAndNotices()
+    {
+        const ConnectionPtr connection = m_server.connect();
+        ServerMessage notice;
+        connection->onNotice = [&](const ServerMessage &message) { notice = message; };
+        const Status status =
+            connection->execute("DO $$ BEGIN RAISE NOTICE 'first' USING HINT = 'h'; "
+                                "RAISE 'second' USING DETAIL = 'd', ERRCODE = '22012', TABLE = 't'; END $$",
+                                {});
+        QVERIFY(!status);
+        QCOMPARE(notice.hint(), "h");
+        QCOMPARE(status.error().sqlState(), "22012");
+        QCOMPARE(status.error().server.detail(), "d");
+        QCOMPARE(status.error().server.fields.value('t'), "t");
+        QVERIFY(connection->execute("SELECT 1", {}));
+    }
+
+    void cancelsOnTheServerAtTheDeadline()
+    {
+        const ConnectionPtr connection = m_server.connect();
+        const Status status = connection->execute("SELECT pg_sleep(600)", Context().within(200ms));
+        QVERIFY(!status);
+        QCOMPARE(status.error().kind, Error::Kind::TimedOut);
+        QCOMPARE(m_server.sql("SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'PgSleep'"), "0");
+        QVERIFY(connection->execute("SELECT 1", {}));
+    }
+
+    void namesAWrongPassword()
+    {
+        ConnectionConfig config = m_server.config();
+        config.keywords["password"] = "wrong";
+        VERIFY_CONTAINS(errorText(Connection::open(config, {})), "password authentication failed");
+    }
+
+    void namesAClosedPort()
+    {
+        ConnectionConfig config = m_server.config();
+        config.keywords["port"] = QString::number(freeLoopbackPort());
+        VERIFY_CONTAINS(errorText(Connection::open(config, {})), "refused");
+    }
+
+    void namesAServerThatIsNotPostgres()
+    {
+        QTcpServer web;
+        QVERIFY(web.listen(QHostAddress::LocalHost));
+        connect(&web, &QTcpServer::newConnection,
+                [&] { web.nextPendingConnection()->write("HTTP/1.1 400 Bad Request\r\n\r\n"); });
+        ConnectionConfig config = m_server.config();
+        config.keywords["port"] = QString::number(web.serverPort());
+        VERIFY_CONTAINS(errorText(Connection::open(config, {})), "not PostgreSQL");
+    }
+};
+
+TUSK_TEST(ConnectionTest)
+
+} // namespace Tusk::Testing
+
+#include "connection_test.moc"

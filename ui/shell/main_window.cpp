@@ -1,0 +1,299 @@
+#include "ui/shell/main_window.h"
+
+#include "ui/shell/sidebar.h"
+#include "ui/widgets/basics.h"
+
+#include <QActionGroup>
+#include <QCloseEvent>
+#include <QMenuBar>
+#include <QMessageBox>
+#include <QSettings>
+#include <QSplitter>
+#include <QStackedWidget>
+#include <QStatusBar>
+#include <QTimer>
+
+namespace Tusk {
+namespace {
+
+std::vector<void (*)(MainWindow &)> &windowExtensions()
+{
+    static std::vector<void (*)(MainWindow &)> extensions;
+    return extensions;
+}
+
+QIcon stateIcon(ServerLink::State state)
+{
+    if (state == ServerLink::State::Connected)
+        return themedIcon("dot", Tone::Good);
+    return state == ServerLink::State::Lost ? themedIcon("warning", Tone::Danger) : themedIcon("ring", Tone::Muted);
+}
+
+QString describeServer(const ServerLink &server)
+{
+    if (server.state() == ServerLink::State::Connecting)
+        return tr("Connecting…");
+    if (server.state() == ServerLink::State::Lost)
+        return tr("Not connected");
+    const QString version =
+        tr("PostgreSQL %1.%2").arg(server.serverVersion() / 10000).arg(server.serverVersion() % 10000);
+    return server.config().readOnly ? tr("%1 · read-only").arg(version) : version;
+}
+
+} // namespace
+
+bool MainWindow::addExtension(void (*extend)(MainWindow &))
+{
+    windowExtensions().push_back(extend);
+    return true;
+}
+
+MainWindow::MainWindow()
+    : m_sidebar(new Sidebar), m_pages(new QStackedWidget), m_splitter(new QSplitter), m_serverStatus(plainLabel()),
+      m_viewStatus(plainLabel())
+{
+    setWindowTitle(tr("Tuskscope"));
+    setWindowIcon(themedIcon("tuskscope"));
+    m_splitter->addWidget(m_sidebar);
+    m_splitter->addWidget(m_pages);
+    m_splitter->setStretchFactor(1, 1);
+    m_splitter->setChildrenCollapsible(false);
+    m_splitter->setHandleWidth(1);
+    m_splitter->setSizes({190, 1090});
+    setCentralWidget(m_splitter);
+
+    m_viewStatus->setObjectName("viewStatus");
+    m_viewStatus->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    m_viewStatus->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    statusBar()->setSizeGripEnabled(false);
+    statusBar()->addWidget(m_serverStatus);
+    statusBar()->addPermanentWidget(m_viewStatus, 1);
+
+    connect(m_sidebar, &Sidebar::currentItemChanged, this, &MainWindow::showCurrent);
+    createMenus();
+    for (const auto extend : windowExtensions())
+        extend(*this);
+    menu(Menu::File)->addSeparator();
+    menu(Menu::File)->addAction(tr("&Close"), QKeySequence(tr("Ctrl+Shift+W")), this, &MainWindow::closeCurrent);
+    menu(Menu::File)->addAction(tr("&Quit"), QKeySequence(tr("Ctrl+Q")), this, &QWidget::close);
+
+    const QSettings settings;
+    resize(1280, 800);
+    restoreGeometry(settings.value("window/geometry").toByteArray());
+    restoreState(settings.value("window/docks").toByteArray());
+    m_splitter->restoreState(settings.value("window/sidebar").toByteArray());
+}
+
+MainWindow::~MainWindow()
+{
+    m_sidebar->disconnect(this);
+    delete m_pages; // Views go before the servers that they refer to.
+}
+
+void MainWindow::createMenus()
+{
+    m_menus = {{Menu::File, menuBar()->addMenu(tr("&File"))},
+               {Menu::Connection, menuBar()->addMenu(tr("&Connection"))},
+               {Menu::View, menuBar()->addMenu(tr("&View"))},
+               {Menu::Help, menuBar()->addMenu(tr("&Help"))}};
+
+    int number = 0;
+    for (const auto &[order, type] : ViewType::all()) {
+        const QKeySequence keys(QString("Ctrl+%1").arg(++number));
+        QAction *action = menu(Menu::View)
+                              ->addAction(themedIcon(type.name), Tusk::tr(type.title), keys, this,
+                                          [this, name = type.name] { openView(*currentServer(), {name}); });
+        action->setEnabled(false);
+        connect(this, &MainWindow::currentChanged, action, [this, action] { action->setEnabled(currentServer()); });
+    }
+    menu(Menu::View)->addSeparator();
+
+    QMenu *themes = menu(Menu::View)->addMenu(tr("&Theme"));
+    auto *group = new QActionGroup(this);
+    const std::pair<QString, Theme::Mode> modes[] = {
+        {tr("&System"), Theme::Mode::System}, {tr("&Light"), Theme::Mode::Light}, {tr("&Dark"), Theme::Mode::Dark}};
+    for (const auto &[title, mode] : modes) {
+        QAction *action = themes->addAction(title, this, [mode = mode] {
+            Theme::instance().apply(mode);
+            Theme::instance().save();
+        });
+        action->setCheckable(true);
+        action->setChecked(Theme::instance().mode() == mode);
+        group->addAction(action);
+    }
+}
+
+ServerLink &MainWindow::addServer(const QString &name, const ConnectionConfig &config)
+{
+    auto *server = new ServerLink(name, config, this);
+    auto *heading = new SidebarItem;
+    heading->server = server;
+    heading->setText(0, name);
+    heading->setIcon(0, stateIcon(server->state()));
+    heading->setToolTip(0, plainTooltip(config.label()));
+    m_sidebar->addTopLevelItem(heading);
+    connect(server, &ServerLink::stateChanged, this, [this, heading] {
+        heading->setIcon(0, stateIcon(heading->server->state()));
+        updateStatus();
+    });
+
+    for (const auto &[order, type] : ViewType::all()) {
+        auto *item = new SidebarItem;
+        item->server = server;
+        item->type = &type;
+        item->setText(0, Tusk::tr(type.title));
+        item->setIcon(0, themedIcon(type.name, Tone::Muted));
+        heading->addChild(item);
+        if (type.madeAtOnce)
+            viewOf(*item);
+    }
+    heading->setExpanded(true);
+    Q_EMIT serversChanged();
+    return *server;
+}
+
+View *MainWindow::openView(ServerLink &server, const Destination &destination)
+{
+    for (SidebarItem *item : m_sidebar->lines()) {
+        if (item->server != &server || !item->type ||
+            (!destination.view.isEmpty() && destination.view != item->type->name))
+            continue;
+        m_sidebar->setCurrentItem(item);
+        if (!destination.arguments.isEmpty())
+            item->view->open(destination.arguments);
+        return item->view;
+    }
+    return nullptr;
+}
+
+void MainWindow::addPage(const QString &title, const QString &icon, View *page, bool closable)
+{
+    auto *item = new SidebarItem;
+    item->closable = closable;
+    item->setText(0, title);
+    item->setIcon(0, themedIcon(icon, Tone::Muted));
+    adopt(*item, page);
+    m_sidebar->addTopLevelItem(item);
+    m_sidebar->setCurrentItem(item);
+}
+
+void MainWindow::showPage(View *page)
+{
+    for (SidebarItem *item : m_sidebar->lines()) {
+        if (item->view == page)
+            m_sidebar->setCurrentItem(item);
+    }
+}
+
+QList<ServerLink *> MainWindow::servers() const
+{
+    return findChildren<ServerLink *>(Qt::FindDirectChildrenOnly);
+}
+
+ServerLink *MainWindow::currentServer() const
+{
+    return m_sidebar->current() ? m_sidebar->current()->server : nullptr;
+}
+
+View *MainWindow::currentView() const
+{
+    return m_sidebar->current() ? m_sidebar->current()->view : nullptr;
+}
+
+View *MainWindow::viewOf(SidebarItem &item)
+{
+    if (!item.view && item.type)
+        adopt(item, item.type->create(*item.server));
+    return item.view;
+}
+
+void MainWindow::adopt(SidebarItem &item, View *view)
+{
+    item.view = view;
+    m_pages->addWidget(view);
+    connect(view, &View::statusChanged, this, &MainWindow::updateStatus);
+    connect(view, &View::badgeChanged, this, [&item](const Badge &badge) { item.setBadge(badge); });
+    if (item.server)
+        connect(view, &View::navigationRequested, this,
+                [this, &item](const Destination &to) { openView(*item.server, to); });
+}
+
+void MainWindow::showCurrent()
+{
+    SidebarItem *item = m_sidebar->current();
+    if (item && item->childCount() > 0) {
+        m_sidebar->setCurrentItem(item->child(0));
+        return;
+    }
+    if (View *view = item ? viewOf(*item) : nullptr)
+        m_pages->setCurrentWidget(view);
+    updateStatus();
+    Q_EMIT currentChanged();
+}
+
+void MainWindow::closeCurrent()
+{
+    SidebarItem *item = m_sidebar->current();
+    if (item && item->parent())
+        item = static_cast<SidebarItem *>(item->parent());
+    if (!item || !item->closable)
+        return;
+    confirmLoss(m_sidebar->lines(item), [this, item] {
+        const QList<SidebarItem *> closing = m_sidebar->lines(item);
+        m_sidebar->setCurrentItem(nullptr);
+        const std::unique_ptr<QTreeWidgetItem> removed(
+            m_sidebar->takeTopLevelItem(m_sidebar->indexOfTopLevelItem(item)));
+        for (const SidebarItem *line : closing)
+            delete line->view;
+        delete item->server;
+        m_sidebar->setCurrentItem(m_sidebar->topLevelItem(m_sidebar->topLevelItemCount() - 1));
+        Q_EMIT serversChanged();
+    });
+}
+
+void MainWindow::confirmLoss(const QList<SidebarItem *> &items, const std::function<void()> &proceed)
+{
+    QStringList losses;
+    for (const SidebarItem *item : items)
+        losses.append(item->view ? item->view->lossOnClose() : QString());
+    losses.removeAll(QString());
+    if (losses.isEmpty()) {
+        proceed();
+        return;
+    }
+    auto *question =
+        new QMessageBox(QMessageBox::Warning, tr("Close anyway?"), losses.join("\n\n"), QMessageBox::Cancel, this);
+    question->setTextFormat(Qt::PlainText);
+    question->setAttribute(Qt::WA_DeleteOnClose);
+    question->addButton(tr("Close anyway"), QMessageBox::DestructiveRole);
+    connect(question, &QMessageBox::buttonClicked, this, [question, proceed](QAbstractButton *button) {
+        if (question->buttonRole(button) == QMessageBox::DestructiveRole)
+            proceed();
+    });
+    question->open();
+}
+
+void MainWindow::closeEvent(QCloseEvent *event)
+{
+    if (!m_mayClose) {
+        confirmLoss(m_sidebar->lines(), [this] {
+            m_mayClose = true;
+            QTimer::singleShot(0, this, &QWidget::close);
+        });
+    }
+    event->setAccepted(m_mayClose);
+    QSettings settings;
+    settings.setValue("window/geometry", saveGeometry());
+    settings.setValue("window/docks", saveState());
+    settings.setValue("window/sidebar", m_splitter->saveState());
+}
+
+void MainWindow::updateStatus()
+{
+    const ServerLink *server = currentServer();
+    m_serverStatus->setText(server ? describeServer(*server) : QString());
+    m_serverStatus->setToolTip(server ? plainTooltip(server->error().toString()) : QString());
+    m_viewStatus->setText(currentView() ? currentView()->status() : QString());
+}
+
+} // namespace Tusk
