@@ -4,7 +4,6 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
-#include <sys/socket.h>
 #include <unistd.h>
 
 namespace Tusk::Platform {
@@ -46,14 +45,21 @@ bool readAt(int descriptor, qint64 offset, std::span<char> into)
     return true;
 }
 
+bool writeAt(int descriptor, qint64 offset, QByteArrayView bytes)
+{
+    while (!bytes.isEmpty()) {
+        const ssize_t count = pwrite(descriptor, bytes.data(), bytes.size(), offset);
+        if (count <= 0)
+            return false;
+        bytes = bytes.sliced(count);
+        offset += count;
+    }
+    return true;
+}
+
 bool lockForWriting(int descriptor)
 {
     return flock(descriptor, LOCK_EX | LOCK_NB) == 0;
-}
-
-void abortSocket(qintptr descriptor)
-{
-    shutdown(int(descriptor), SHUT_RDWR);
 }
 
 } // namespace Tusk::Platform

@@ -15,11 +15,9 @@ bool syncFolder(const QString &path);
 
 /// Reads without moving the file's position, so threads can share a descriptor. False if short.
 bool readAt(int descriptor, qint64 offset, std::span<char> into);
+bool writeAt(int descriptor, qint64 offset, QByteArrayView bytes);
 
 /// Takes the file's writer lock, which ends with the descriptor. False if another process holds it.
 bool lockForWriting(int descriptor);
-
-/// Breaks a connection from any thread, so that the peer sees it end even if nobody is reading here.
-void abortSocket(qintptr descriptor);
 
 } // namespace Tusk::Platform

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "app/options/arguments.h"
+#include "core/stream/watch.h"
+
+namespace Tusk {
+
+/// The options that say what to watch, and until when.
+class SourceOptions
+{
+public:
+    void declare(Arguments &arguments);
+    bool isGiven() const;
+    WatchOptions resolve() const;
+
+    QString capturePath;
+    bool confirmed = false;
+
+private:
+    WatchOptions m_options;
+    QString m_copyOf;
+    QString m_consume;
+};
+
+} // namespace Tusk
