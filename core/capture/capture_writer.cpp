@@ -58,7 +58,7 @@ Status CaptureWriter::add(const Record &record, Events events)
 {
     if (events.empty())
         return {};
-    if (m_records.size() == 0)
+    if (m_records.size() == 0 && !m_capture->file().path().isEmpty())
         m_sealBy = QDeadlineTimer(std::chrono::seconds(1));
     if (record.type == Record::Type::Plugin)
         restateContext(events.front());
@@ -104,7 +104,7 @@ void CaptureWriter::addSample(const StreamSample &sample)
 
 Status CaptureWriter::flush()
 {
-    if (m_records.size() > 0 && !m_capture->file().path().isEmpty() && m_sealBy.hasExpired())
+    if (m_sealBy.hasExpired())
         return seal();
     if (std::exchange(m_publishedEvents, m_head.summary.events) != m_head.summary.events)
         m_capture->publish(m_head, {.isOpen = true, .records = toBytes(m_records.view())});
@@ -121,6 +121,7 @@ Status CaptureWriter::makeDurable(Lsn position)
 Status CaptureWriter::seal()
 {
     CaptureFile &file = *m_capture->m_file;
+    m_sealBy = QDeadlineTimer(std::chrono::minutes(1)); // Samples keep coming when events do not.
     if (m_records.size() > 0 || m_head.resumePoint.boundary != m_sealedBoundary) {
         TUSK_CHECK(checkFreeSpace());
         m_compressed.resize(qsizetype(ZSTD_compressBound(m_records.size())));

@@ -8,7 +8,7 @@
 namespace Tusk {
 namespace {
 
-using enum Error::Kind;
+constexpr Error::Kind Refused = Error::Kind::Refused;
 
 QString lastSlotHint()
 {
@@ -93,7 +93,7 @@ Status choosePlugin(WatchPlan &plan, const WatchOptions &options, const QString 
     if (options.mode == WatchMode::Consume && plan.slotExists && name != slotPlugin)
         return fail(Refused, tr("Slot %1 uses %2, so it cannot be consumed with %3.").arg(options.slot, slotPlugin, name));
     if (namesPublications && name != "pgoutput")
-        return fail(Input, tr("Publications apply only to pgoutput, and this stream uses %1.").arg(name));
+        return fail(Error::Kind::Input, tr("Publications apply only to pgoutput, and this stream uses %1.").arg(name));
     plan.source.plugin.options = options.pluginOptions;
     plan.source.plugin.options = withDefaultOptions(plan.source.plugin);
     return {};

@@ -1,0 +1,36 @@
+#include "core/capture/event_detail.h"
+
+#include "core/event/event_text.h"
+#include "protocol/base/text.h"
+
+namespace Tusk {
+
+Result<EventDetail> EventDetail::read(CaptureReader &reader, qint64 number)
+{
+    constexpr size_t SummaryLimit = 2000;
+    EventDetail detail{.number = number};
+    TUSK_CHECK(reader.inspect(number, detail.fields, [&](qint64, const Record &record, const Event &event) {
+        detail.kind = event.kind;
+        detail.fate = reader.capture().fateOf(number, event);
+        TextBuffer text;
+        appendSubject(text, event);
+        detail.subject = text.toQString();
+        text.clear();
+        appendSummary(text, event, SummaryLimit);
+        detail.summary = text.toQString();
+        detail.content = toBytes(event.content);
+
+        for (size_t index = 0; event.relation && index < event.relation->columns.size(); ++index) {
+            const auto valueIn = [index](std::span<const Cell> cells) { return cells.empty() ? Value() : Value{cells[index].state, toBytes(cells[index].text)}; };
+            detail.columns.append({event.relation->columns[index], valueIn(event.before), valueIn(event.after), isChanged(event, index)});
+        }
+        detail.recordLsn = record.lsn;
+        detail.recordTime = record.time;
+        detail.isFromPlugin = record.type == Record::Type::Plugin;
+        detail.payload = toBytes(record.payload);
+        return true;
+    }));
+    return detail;
+}
+
+} // namespace Tusk
