@@ -26,6 +26,19 @@ install_packages() {
         apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
+# Node from any source will do, and Debian's npm conflicts with the others.
+install_npm() {
+    command -v npm >/dev/null || install_packages <(echo nodejs npm)
+}
+
+# The benchmark's Node peers, and the tools that check their scripts.
+install_node_modules() {
+    install_npm
+    [[ bench/node_modules -nt bench/package.json ]] && return
+    npm install --prefix bench --no-package-lock --no-audit --no-fund >&2
+    touch bench/node_modules
+}
+
 # build PRESET [TARGET...]
 build() {
     local preset=$1
