@@ -6,18 +6,29 @@ namespace Tusk {
 
 void SourceOptions::declare(Arguments &arguments)
 {
-    arguments.option("--publication", m_options.publications, tr("A publication to watch; repeatable")).valueName("NAME");
-    const auto copyOf = arguments.option("--copy-of", m_copyOf, tr("Show what this slot has pending, leaving it untouched")).valueName("SLOT");
-    const auto write = arguments.option("--write", capturePath, tr("Record to this capture file")).valueName("FILE.tusk");
-    const auto consume = arguments.option("--consume", m_consume, tr("Advance this slot; its own consumer will not get these changes"))
-                             .valueName("SLOT").excludes(copyOf).needs(write);
+    arguments.option("--publication", m_options.publications, tr("A publication to watch; repeatable"))
+        .valueName("NAME");
+    const auto copyOf =
+        arguments.option("--copy-of", m_copyOf, tr("Show what this slot has pending, leaving it untouched"))
+            .valueName("SLOT");
+    const auto write =
+        arguments.option("--write", capturePath, tr("Record to this capture file")).valueName("FILE.tusk");
+    const auto consume =
+        arguments.option("--consume", m_consume, tr("Advance this slot; its own consumer will not get these changes"))
+            .valueName("SLOT")
+            .excludes(copyOf)
+            .needs(write);
     arguments.flag("--create", m_options.createSlot, tr("Create the consumed slot if it is missing")).needs(consume);
     arguments.option("--plugin", m_options.plugin, tr("The output plugin")).valueName("NAME");
     arguments.option("--option", m_options.pluginOptions, tr("A plugin option, such as binary=true; repeatable"));
     arguments.option("--start-lsn", m_options.startLsn, tr("Skip transactions that commit before this"));
     arguments.option("--status-interval", m_options.statusInterval, tr("How often to report to an idle server (10s)"));
-    arguments.parsed("--wal-budget", m_options.walBudget, parseBytes, tr("The most WAL that watching may keep on the server (1GB)")).valueName("SIZE");
-    arguments.flag("--until-caught-up", m_options.untilCaughtUp, tr("End once all that was committed before now is out"));
+    arguments
+        .parsed("--wal-budget", m_options.walBudget, parseBytes,
+                tr("The most WAL that watching may keep on the server (1GB)"))
+        .valueName("SIZE");
+    arguments.flag("--until-caught-up", m_options.untilCaughtUp,
+                   tr("End once all that was committed before now is out"));
     arguments.option("--end-lsn", m_options.endLsn, tr("End at this position"));
     arguments.option("--duration", m_options.duration, tr("End after this long"));
     arguments.flag("--yes", confirmed, tr("Consume, or take the last free slot or sender, without asking"));

@@ -30,11 +30,17 @@ QByteArray BlockHead::toBytes() const
 {
     ByteWriter out;
     out.int32(summary.events).int32(summary.framingEvents).int32(summary.kinds).int64(summary.tables);
-    out.int64(summary.lsn.low.value).int64(summary.lsn.high.value).int64(summary.time.low.micros).int64(summary.time.high.micros);
+    out.int64(summary.lsn.low.value)
+        .int64(summary.lsn.high.value)
+        .int64(summary.time.low.micros)
+        .int64(summary.time.high.micros);
     out.int32(summary.xid.low).int32(summary.xid.high).int32(rollbacks.size());
     for (const Rollback &rollback : rollbacks)
         out.int32(rollback.xid).int32(rollback.eventInBlock).byte(char(rollback.superseded));
-    out.int64(resumePoint.boundary.value).int32(resumePoint.openXid).int64(resumePoint.openCount).int64(resumePoint.lastLsn.value);
+    out.int64(resumePoint.boundary.value)
+        .int32(resumePoint.openXid)
+        .int64(resumePoint.openCount)
+        .int64(resumePoint.lastLsn.value);
     for (const QSet<quint32> &xids : {resumePoint.streamed, resumePoint.prepared}) {
         out.int32(xids.size());
         for (const quint32 xid : xids)
@@ -46,7 +52,13 @@ QByteArray BlockHead::toBytes() const
 std::optional<BlockHead> BlockHead::fromBytes(std::string_view bytes)
 {
     ByteReader in(bytes);
-    BlockHead head{{in.uint32(), in.uint32(), in.uint32(), in.uint64(), {{in.uint64()}, {in.uint64()}}, {{in.int64()}, {in.int64()}}, {in.uint32(), in.uint32()}}};
+    BlockHead head{{in.uint32(),
+                    in.uint32(),
+                    in.uint32(),
+                    in.uint64(),
+                    {{in.uint64()}, {in.uint64()}},
+                    {{in.int64()}, {in.int64()}},
+                    {in.uint32(), in.uint32()}}};
     for (quint32 left = in.uint32(); left > 0 && !in.overran(); --left)
         head.rollbacks.append({in.uint32(), in.uint32(), in.byte() != 0});
     head.resumePoint = {{in.uint64()}, in.uint32(), in.int64(), {in.uint64()}};

@@ -12,7 +12,10 @@ QByteArray encodeSamples(const QList<StreamSample> &samples)
 {
     ByteWriter out;
     for (const StreamSample &sample : samples) {
-        out.int64(sample.time.micros).int64(sample.server.value).int64(sample.received.value).int64(sample.confirmed.value);
+        out.int64(sample.time.micros)
+            .int64(sample.server.value)
+            .int64(sample.received.value)
+            .int64(sample.confirmed.value);
         out.int64(sample.events).int64(sample.lagSeconds ? std::llround(*sample.lagSeconds * 1e6) : -1);
     }
     return out.body();
@@ -24,7 +27,8 @@ Result<CapturePtr> Capture::open(const QString &path, bool forWriting)
     CapturePtr capture(new Capture(std::move(file)));
     TUSK_TRY(leftOver, capture->m_file->scan([&](const CaptureFile::Chunk &chunk) { capture->load(chunk); }));
     if (!capture->m_hasSource)
-        return fail(Error::Kind::File, tr("The start of %1, which says how to decode it, is missing or damaged.").arg(path));
+        return fail(Error::Kind::File,
+                    tr("The start of %1, which says how to decode it, is missing or damaged.").arg(path));
     capture->m_wasCutShort = leftOver > 0;
     return capture;
 }
@@ -40,7 +44,8 @@ Result<CapturePtr> Capture::create(const QString &path, const SourceInfo &source
 
 void Capture::load(const CaptureFile::Chunk &chunk)
 {
-    const std::optional<BlockHead> head = chunk.type == CaptureFile::Block ? BlockHead::fromBytes(chunk.head) : std::nullopt;
+    const std::optional<BlockHead> head =
+        chunk.type == CaptureFile::Block ? BlockHead::fromBytes(chunk.head) : std::nullopt;
     if (head) {
         publish(*head, {.extent = chunk.body});
     } else if (chunk.type == CaptureFile::Source) {
@@ -48,16 +53,24 @@ void Capture::load(const CaptureFile::Chunk &chunk)
         m_hasSource = true;
     } else if (chunk.type == CaptureFile::Samples) {
         for (ByteReader in(chunk.head); in.remaining() > 0;) {
-            StreamSample sample{.time = {in.int64()}, .server = {in.uint64()}, .received = {in.uint64()}, .confirmed = {in.uint64()}, .events = in.int64()};
+            StreamSample sample{.time = {in.int64()},
+                                .server = {in.uint64()},
+                                .received = {in.uint64()},
+                                .confirmed = {in.uint64()},
+                                .events = in.int64()};
             if (const qint64 lag = in.int64(); lag >= 0)
                 sample.lagSeconds = double(lag) / 1e6;
             addSample(sample);
         }
     } else if (chunk.type == CaptureFile::Block || chunk.type == CaptureFile::Damaged) {
-        const QByteArray gap = gapPayload(tr("The file is damaged from byte %1 to %2.").arg(chunk.body.offset).arg(chunk.body.offset + chunk.body.size), {});
+        const QByteArray gap = gapPayload(tr("The file is damaged from byte %1 to %2.")
+                                              .arg(chunk.body.offset)
+                                              .arg(chunk.body.offset + chunk.body.size),
+                                          {});
         TextBuffer records;
         RecordCodec().write({.type = Record::Type::Gap, .payload = viewOf(gap)}, records);
-        publish({.summary = {.events = 1, .kinds = kindMask(EventKind::Gap)}, .resumePoint = m_resumePoint}, {.records = toBytes(records.view())});
+        publish({.summary = {.events = 1, .kinds = kindMask(EventKind::Gap)}, .resumePoint = m_resumePoint},
+                {.records = toBytes(records.view())});
     }
 }
 
@@ -69,7 +82,8 @@ void Capture::publish(const BlockHead &head, Block block)
     block.summary = head.summary;
     block.firstEvent = m_blocks.empty() ? 0 : m_blocks.back().firstEvent + m_blocks.back().summary.events;
     for (const Rollback &rollback : head.rollbacks.sliced(m_openRollbacks))
-        m_rollbacks.insert(rollback.xid, {block.firstEvent + rollback.eventInBlock, rollback.superseded ? Fate::Superseded : Fate::RolledBack});
+        m_rollbacks.insert(rollback.xid, {block.firstEvent + rollback.eventInBlock,
+                                          rollback.superseded ? Fate::Superseded : Fate::RolledBack});
     m_openRollbacks = block.isOpen ? head.rollbacks.size() : 0;
     m_resumePoint = head.resumePoint;
     if (block.summary.events > 0)

@@ -21,7 +21,8 @@ constexpr qint64 LargestHead = 64 << 20;
 
 } // namespace
 
-CaptureFile::CaptureFile(std::unique_ptr<QFile> file, QString path) : m_file(std::move(file)), m_path(std::move(path)), m_descriptor(m_file->handle())
+CaptureFile::CaptureFile(std::unique_ptr<QFile> file, QString path)
+    : m_file(std::move(file)), m_path(std::move(path)), m_descriptor(m_file->handle())
 {
     m_file->moveToThread(nullptr);
 }
@@ -41,7 +42,8 @@ Result<std::unique_ptr<CaptureFile>> CaptureFile::create(const QString &path)
         file->open(QFile::ReadWrite | QFile::NewOnly, QFile::ReadOwner | QFile::WriteOwner);
     }
     if (!file->isOpen())
-        return fail(Error::Kind::File, tr("Cannot create a capture in %1: %2.").arg(path.isEmpty() ? cache : path, file->errorString()));
+        return fail(Error::Kind::File,
+                    tr("Cannot create a capture in %1: %2.").arg(path.isEmpty() ? cache : path, file->errorString()));
 
     std::unique_ptr<CaptureFile> capture(new CaptureFile(std::move(file), path));
     Platform::lockForWriting(capture->m_descriptor);
@@ -62,7 +64,9 @@ Result<std::unique_ptr<CaptureFile>> CaptureFile::open(const QString &path, bool
     if (in.take(FileMagic.size()) != FileMagic)
         return fail(Error::Kind::File, tr("%1 is not a Tuskscope capture.").arg(path));
     if (const quint32 version = in.uint32(); version > Version)
-        return fail(Error::Kind::File, tr("%1 has format version %2, and this Tuskscope reads up to %3.").arg(path, QString::number(version), QString::number(Version)),
+        return fail(Error::Kind::File,
+                    tr("%1 has format version %2, and this Tuskscope reads up to %3.")
+                        .arg(path, QString::number(version), QString::number(Version)),
                     tr("Open it with a newer Tuskscope."));
     if (forWriting && !Platform::lockForWriting(file->handle()))
         return fail(Error::Kind::File, tr("Another Tuskscope is writing to %1.").arg(path));
@@ -80,7 +84,8 @@ std::optional<CaptureFile::Chunk> CaptureFile::chunkAt(qint64 offset, qint64 fil
     const char type = in.byte();
     const qint64 headEnd = ChunkHeaderSize + in.uint32();
     const Extent body{offset + headEnd, in.uint32()};
-    if (!isMarked || headEnd > LargestHead || body.offset + body.size > fileSize || (headEnd > buffer.size() && !read({offset, headEnd}, buffer)))
+    if (!isMarked || headEnd > LargestHead || body.offset + body.size > fileSize ||
+        (headEnd > buffer.size() && !read({offset, headEnd}, buffer)))
         return std::nullopt;
     const std::string_view bytes = viewOf(buffer).substr(0, headEnd);
     if (qChecksum(bytes.substr(ChecksummedFrom)) != checksum)
@@ -92,7 +97,8 @@ qint64 CaptureFile::nextMarker(qint64 from, qint64 fileSize) const
 {
     constexpr qint64 Stride = 64 << 10;
     QByteArray buffer;
-    for (; from < fileSize && read({from, std::min(Stride + qint64(ChunkMarker.size()), fileSize - from)}, buffer); from += Stride) {
+    for (; from < fileSize && read({from, std::min(Stride + qint64(ChunkMarker.size()), fileSize - from)}, buffer);
+         from += Stride) {
         if (const qsizetype found = buffer.indexOf(ChunkMarker); found >= 0)
             return from + found;
     }
@@ -151,7 +157,8 @@ Status CaptureFile::sync()
 Error CaptureFile::writeError() const
 {
     const QString cause = qt_error_string(errno);
-    return {.kind = Error::Kind::File, .message = tr("Cannot write %1: %2.").arg(m_path.isEmpty() ? tr("the capture") : m_path, cause)};
+    return {.kind = Error::Kind::File,
+            .message = tr("Cannot write %1: %2.").arg(m_path.isEmpty() ? tr("the capture") : m_path, cause)};
 }
 
 } // namespace Tusk

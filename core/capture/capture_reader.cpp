@@ -10,12 +10,15 @@ namespace {
 
 tl::unexpected<Error> damaged(const Capture::Block &block, const QString &why)
 {
-    return fail(Error::Kind::File, tr("The capture's block at byte %1 is damaged: %2.").arg(block.extent.offset).arg(why));
+    return fail(Error::Kind::File,
+                tr("The capture's block at byte %1 is damaged: %2.").arg(block.extent.offset).arg(why));
 }
 
 } // namespace
 
-CaptureReader::CaptureReader(CapturePtr capture) : m_capture(std::move(capture)), m_decompressor(ZSTD_createDCtx(), ZSTD_freeDCtx) {}
+CaptureReader::CaptureReader(CapturePtr capture)
+    : m_capture(std::move(capture)), m_decompressor(ZSTD_createDCtx(), ZSTD_freeDCtx)
+{}
 
 Result<std::string_view> CaptureReader::records(const Capture::Block &block)
 {
@@ -33,7 +36,8 @@ Result<std::string_view> CaptureReader::records(const Capture::Block &block)
     if (quint64(m_records.capacity()) > 16 * size)
         m_records.clear();
     m_records.resize(qsizetype(size));
-    const size_t outcome = ZSTD_decompressDCtx(m_decompressor.get(), m_records.data(), size, m_compressed.constData(), m_compressed.size());
+    const size_t outcome = ZSTD_decompressDCtx(m_decompressor.get(), m_records.data(), size, m_compressed.constData(),
+                                               m_compressed.size());
     if (ZSTD_isError(outcome))
         return damaged(block, ZSTD_getErrorName(outcome));
     m_loadedOffset = block.extent.offset;
@@ -48,12 +52,15 @@ Status CaptureReader::visit(const Capture::Block &block, const Visitor &visitor)
 Status CaptureReader::inspect(qint64 number, QList<MessageField> &fields, const Visitor &visitor)
 {
     const auto visitOne = [&](qint64 each, const Record &record, const Event &event) {
- if (each == number) visitor(each, record, event);
- return each < number; };
+        if (each == number)
+            visitor(each, record, event);
+        return each < number;
+    };
     return decode(m_capture->block(m_capture->blockOf(number)), visitOne, number, &fields);
 }
 
-Status CaptureReader::decode(const Capture::Block &block, const Visitor &visitor, qint64 traceFrom, QList<MessageField> *fields)
+Status CaptureReader::decode(const Capture::Block &block, const Visitor &visitor, qint64 traceFrom,
+                             QList<MessageField> *fields)
 {
     TUSK_TRY(bytes, records(block));
     const std::unique_ptr<Decoder> decoder = makeDecoder(m_capture->source().plugin);

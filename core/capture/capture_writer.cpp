@@ -18,7 +18,9 @@ constexpr qint64 SpareDiskSpace = 256 << 20;
 
 Status checkResumable(const SourceInfo &old, const SourceInfo &source, const QString &path)
 {
-    const auto refuse = [&](const QString &why) { return fail(Error::Kind::Refused, tr("%1 exists, and %2.").arg(path, why), tr("Name a new file.")); };
+    const auto refuse = [&](const QString &why) {
+        return fail(Error::Kind::Refused, tr("%1 exists, and %2.").arg(path, why), tr("Name a new file."));
+    };
     if (old.mode != WatchMode::Consume || old.slot != source.slot)
         return refuse(tr("is not a capture of consuming slot %1").arg(source.slot));
     if (old.systemId != source.systemId || old.timeline != source.timeline || old.database != source.database)
@@ -30,7 +32,8 @@ Status checkResumable(const SourceInfo &old, const SourceInfo &source, const QSt
 
 } // namespace
 
-CaptureWriter::CaptureWriter(CapturePtr capture) : m_capture(std::move(capture)), m_compressor(ZSTD_createCCtx(), ZSTD_freeCCtx)
+CaptureWriter::CaptureWriter(CapturePtr capture)
+    : m_capture(std::move(capture)), m_compressor(ZSTD_createCCtx(), ZSTD_freeCCtx)
 {
     ZSTD_CCtx_setParameter(m_compressor.get(), ZSTD_c_compressionLevel, 1);
     ZSTD_CCtx_setParameter(m_compressor.get(), ZSTD_c_checksumFlag, 1);
@@ -47,7 +50,8 @@ Result<std::unique_ptr<CaptureWriter>> CaptureWriter::open(const QString &path, 
 {
     const bool exists = QFileInfo::exists(path);
     if (exists && source.mode != WatchMode::Consume)
-        return fail(Error::Kind::Refused, tr("%1 exists, and a capture never overwrites a file.").arg(path), tr("Name a new file."));
+        return fail(Error::Kind::Refused, tr("%1 exists, and a capture never overwrites a file.").arg(path),
+                    tr("Name a new file."));
     TUSK_TRY(capture, exists ? Capture::open(path, true) : Capture::create(path, source));
     if (exists)
         TUSK_CHECK(checkResumable(capture->source(), source, path));
@@ -125,10 +129,12 @@ Status CaptureWriter::seal()
     if (m_records.size() > 0 || m_head.resumePoint.boundary != m_sealedBoundary) {
         TUSK_CHECK(checkFreeSpace());
         m_compressed.resize(qsizetype(ZSTD_compressBound(m_records.size())));
-        const size_t size = ZSTD_compress2(m_compressor.get(), m_compressed.data(), m_compressed.size(), m_records.view().data(), m_records.size());
+        const size_t size = ZSTD_compress2(m_compressor.get(), m_compressed.data(), m_compressed.size(),
+                                           m_records.view().data(), m_records.size());
         if (ZSTD_isError(size))
             return fail(Error::Kind::File, tr("Cannot compress a block: %1.").arg(ZSTD_getErrorName(size)));
-        TUSK_TRY(extent, file.append(CaptureFile::Block, m_head.toBytes(), {m_compressed.constData(), qsizetype(size)}));
+        TUSK_TRY(extent,
+                 file.append(CaptureFile::Block, m_head.toBytes(), {m_compressed.constData(), qsizetype(size)}));
         m_capture->publish(m_head, {.extent = extent});
 
         m_head = {.resumePoint = m_head.resumePoint};
@@ -156,10 +162,12 @@ Status CaptureWriter::checkFreeSpace()
     const CaptureFile &file = m_capture->file();
     if (file.size() < m_sizeAtSpaceCheck + SpareDiskSpace / 8)
         return {};
-    const QStorageInfo disk(file.path().isEmpty() ? QStandardPaths::writableLocation(QStandardPaths::CacheLocation) : file.path());
+    const QStorageInfo disk(file.path().isEmpty() ? QStandardPaths::writableLocation(QStandardPaths::CacheLocation)
+                                                  : file.path());
     if (disk.isValid() && disk.bytesAvailable() < SpareDiskSpace)
-        return fail(Error::Kind::File, tr("The capture stopped at %1, as its disk has only %2 left.")
-                                           .arg(formatBytes(double(file.size())), formatBytes(double(disk.bytesAvailable()))));
+        return fail(Error::Kind::File,
+                    tr("The capture stopped at %1, as its disk has only %2 left.")
+                        .arg(formatBytes(double(file.size())), formatBytes(double(disk.bytesAvailable()))));
     m_sizeAtSpaceCheck = file.size();
     return {};
 }

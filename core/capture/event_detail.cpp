@@ -21,8 +21,11 @@ Result<EventDetail> EventDetail::read(CaptureReader &reader, qint64 number)
         detail.content = toBytes(event.content);
 
         for (size_t index = 0; event.relation && index < event.relation->columns.size(); ++index) {
-            const auto valueIn = [index](std::span<const Cell> cells) { return cells.empty() ? Value() : Value{cells[index].state, toBytes(cells[index].text)}; };
-            detail.columns.append({event.relation->columns[index], valueIn(event.before), valueIn(event.after), isChanged(event, index)});
+            const auto valueIn = [index](std::span<const Cell> cells) {
+                return cells.empty() ? Value() : Value{cells[index].state, toBytes(cells[index].text)};
+            };
+            detail.columns.append(
+                {event.relation->columns[index], valueIn(event.before), valueIn(event.after), isChanged(event, index)});
         }
         detail.recordLsn = record.lsn;
         detail.recordTime = record.time;

@@ -14,7 +14,10 @@ class EverythingMatcher : public EventMatcher
 class ChangesMatcher : public EventMatcher
 {
     bool matches(const Event &event) override { return !event.is(FramingKinds); }
-    std::optional<quint32> countFromSummary(const BlockSummary &block) const override { return block.events - block.framingEvents; }
+    std::optional<quint32> countFromSummary(const BlockSummary &block) const override
+    {
+        return block.events - block.framingEvents;
+    }
 };
 
 } // namespace
@@ -29,7 +32,9 @@ std::shared_ptr<EventMatcher> matchChanges()
     return std::make_shared<ChangesMatcher>();
 }
 
-Selection::Selection(const CapturePtr &capture, std::shared_ptr<EventMatcher> matcher) : m_reader(capture), m_matcher(std::move(matcher)) {}
+Selection::Selection(const CapturePtr &capture, std::shared_ptr<EventMatcher> matcher)
+    : m_reader(capture), m_matcher(std::move(matcher))
+{}
 
 void Selection::extend(QDeadlineTimer deadline)
 {
@@ -72,7 +77,8 @@ void Selection::visitRows(qint64 first, qint64 count, const CaptureReader::Visit
         });
         const QByteArray reason = read ? QByteArray() : read.error().message.toUtf8();
         for (row = std::max(row, first); goesOn && row < stop; ++row)
-            goesOn = visitor(block.firstEvent, {.type = Record::Type::Gap}, {.kind = EventKind::Gap, .content = viewOf(reason)});
+            goesOn = visitor(block.firstEvent, {.type = Record::Type::Gap},
+                             {.kind = EventKind::Gap, .content = viewOf(reason)});
         first = stop;
     }
 }

@@ -14,7 +14,7 @@ struct WatchPlan
     Lsn slotConfirmed;
     bool publicationsAreGuessed = false;
     qint64 walBudget = 0;
-    Lsn insertLsn; ///< Every commit so far lies before this.
+    Lsn insertLsn;                              ///< Every commit so far lies before this.
     std::chrono::milliseconds flushDelay = 0ms; ///< The longest that an asynchronous commit stays unflushed.
     std::chrono::milliseconds senderTimeout = 0ms;
     QString replicationGrant; ///< SQL that lets this role replicate.

@@ -32,7 +32,8 @@ Result<bool> RepeatFilter::examine(Events events, const ResumePoint &point)
         return true;
     m_state = State::Passing;
     if (m_repeated.openCount != point.openCount || m_repeated.lastLsn != point.lastLsn)
-        return fail(Error::Kind::Protocol, tr("After reconnecting, transaction %1 came with other changes than before.").arg(point.openXid));
+        return fail(Error::Kind::Protocol,
+                    tr("After reconnecting, transaction %1 came with other changes than before.").arg(point.openXid));
     return true;
 }
 

@@ -113,7 +113,8 @@ Status StreamGuard::poll(ConnectionPtr &connection)
     lock.lock();
     const QString blockerName = blockers.section('(', 0, 0);
     if (m_waitingPid && !blockers.isEmpty() && std::exchange(m_lastBlockers, blockerName) != blockerName)
-        m_sink.stateChanged(StreamState::WaitingForSlot, tr("The server makes the slot only once %1 has ended.").arg(blockers));
+        m_sink.stateChanged(StreamState::WaitingForSlot,
+                            tr("The server makes the slot only once %1 has ended.").arg(blockers));
     if (slot.isEmpty() || slot != m_slot)
         return {};
     judge(found, connection->parameter("application_name"));
@@ -156,13 +157,17 @@ void StreamGuard::judge(const StreamPoll &poll, const QString &applicationName)
 
     if (m_releaseDeadline.hasExpired()) {
         condemn({.kind = Error::Kind::Refused,
-                 .message = tr("Stopped, so that the server can free its WAL: slot %1 was dropped or lost before we had read its backlog.").arg(m_plan.source.slot)});
+                 .message = tr("Stopped, so that the server can free its WAL: slot %1 was dropped or lost before we "
+                               "had read its backlog.")
+                                .arg(m_plan.source.slot)});
     } else if (retained > m_plan.walBudget) {
         condemn({.kind = Error::Kind::Refused,
                  .message = tr("Stopped to protect the server: watching alone kept %1 of WAL, over the budget of %2.")
                                 .arg(formatBytes(double(retained)), formatBytes(double(m_plan.walBudget))),
-                 .hint = hasRoom ? tr("A long transaction, or changes coming faster than they were read, kept us from freeing it. A larger budget allows more.")
-                                 : tr("Freeing it takes a spare replication slot and WAL sender for a moment, and the server has too few.")});
+                 .hint = hasRoom ? tr("A long transaction, or changes coming faster than they were read, kept us from "
+                                      "freeing it. A larger budget allows more.")
+                                 : tr("Freeing it takes a spare replication slot and WAL sender for a moment, and the "
+                                      "server has too few.")});
     }
 }
 

@@ -8,9 +8,10 @@ namespace Tusk {
 constexpr auto SyncInterval = 1s;
 constexpr auto StopLimit = 5s;
 
-StreamPump::StreamPump(const WatchPlan &plan, const WatchOptions &options, StreamSink &sink, StreamGuard &guard, WatchProgress &progress)
-    : m_plan(plan), m_options(options), m_sink(sink), m_guard(guard), m_progress(progress), m_consumes(plan.source.mode == WatchMode::Consume),
-      m_decoder(makeDecoder(plan.source.plugin))
+StreamPump::StreamPump(const WatchPlan &plan, const WatchOptions &options, StreamSink &sink, StreamGuard &guard,
+                       WatchProgress &progress)
+    : m_plan(plan), m_options(options), m_sink(sink), m_guard(guard), m_progress(progress),
+      m_consumes(plan.source.mode == WatchMode::Consume), m_decoder(makeDecoder(plan.source.plugin))
 {}
 
 Status StreamPump::start(SlotStream stream, const Context &context)
@@ -58,7 +59,8 @@ Status StreamPump::pump(const Context &context)
         }
         TUSK_CHECK(context.check());
         const Context until{context.token, std::min({m_nextReport, m_progress.endTime, context.deadline})};
-        TUSK_CHECK(m_stream.connection->readMore(m_handOver.isWaitingForServer() ? until.within(20ms) : until, hasNews));
+        TUSK_CHECK(
+            m_stream.connection->readMore(m_handOver.isWaitingForServer() ? until.within(20ms) : until, hasNews));
     }
 }
 
@@ -97,10 +99,8 @@ Status StreamPump::deliver(const Record &record)
     for (const Event &event : events)
         m_progress.point.advance(event);
     m_progress.events += qint64(events.size());
-
-    // Both times are the server's, so no difference between our clock and its own can show as lag.
-    if (const Event &last = events.back(); last.is(kindMask(EventKind::Commit, EventKind::StreamCommit)) && last.time && last.origin.empty())
-        m_commitLag = double(std::max<qint64>(record.time.micros - last.time.micros, 0)) / 1e6;
+    if (const std::optional<double> lag = commitLag(record, events.back()))
+        m_commitLag = lag;
     return {};
 }
 
@@ -111,7 +111,8 @@ Status StreamPump::insert(Record::Type type, Lsn lsn, const QByteArray &payload)
 
 bool StreamPump::isPastEnd(const Event &event) const
 {
-    return m_options.endLsn && (event.is(OpeningKinds) || !event.inTransaction) && std::max(event.finalLsn, event.lsn) > m_options.endLsn;
+    return m_options.endLsn && (event.is(OpeningKinds) || !event.inTransaction) &&
+           std::max(event.finalLsn, event.lsn) > m_options.endLsn;
 }
 
 bool StreamPump::isFinished() const
@@ -124,12 +125,14 @@ bool StreamPump::isFinished() const
 bool StreamPump::canSwitch() const
 {
     const ResumePoint &point = m_progress.point;
-    return m_handOver.isReadyAt(point.boundary) && !point.isInsideTransaction() && (point.streamed.isEmpty() || m_findings.isUrgent);
+    return m_handOver.isReadyAt(point.boundary) && !point.isInsideTransaction() &&
+           (point.streamed.isEmpty() || m_findings.isUrgent);
 }
 
 Status StreamPump::attend(const Context &context)
 {
-    m_guard.progress(std::max(m_keepalive, m_progress.point.boundary), m_progress.events, std::exchange(m_commitLag, std::nullopt));
+    m_guard.progress(std::max(m_keepalive, m_progress.point.boundary), m_progress.events,
+                     std::exchange(m_commitLag, std::nullopt));
     if (const qint64 polls = m_guard.pollCount(); std::exchange(m_pollsSeen, polls) != polls) {
         m_findings = m_guard.findings();
         if (m_findings.verdict)
@@ -141,7 +144,8 @@ Status StreamPump::attend(const Context &context)
     m_passedEnd = m_passedEnd || m_progress.endTime.hasExpired();
     m_handOver.advance(m_plan, m_findings.wantsHandOver, context);
 
-    if (m_consumes && m_progress.point.boundary > m_durable && (m_progress.events > m_durableEvents ? m_nextSync : m_nextIdleSync).hasExpired())
+    if (m_consumes && m_progress.point.boundary > m_durable &&
+        (m_progress.events > m_durableEvents ? m_nextSync : m_nextIdleSync).hasExpired())
         TUSK_CHECK(secure());
     if (m_nextReport.hasExpired() || m_findings.approved > m_acknowledged)
         report();
@@ -169,7 +173,8 @@ void StreamPump::report()
         m_stream.connection->report({.written = std::max(m_keepalive, m_progress.point.boundary)});
 
     // Behind a backlog the server's own request for a reply would reach us too late.
-    const auto interval = m_plan.senderTimeout > 0ms ? std::min(m_options.statusInterval, m_plan.senderTimeout / 2) : m_options.statusInterval;
+    const auto interval = m_plan.senderTimeout > 0ms ? std::min(m_options.statusInterval, m_plan.senderTimeout / 2)
+                                                     : m_options.statusInterval;
     m_nextReport = QDeadlineTimer(std::max(interval, 10ms));
 }
 
@@ -187,7 +192,8 @@ Status StreamPump::finish()
     if (stopped && !m_consumes)
         std::ignore = m_stream.connection->dropSlot(m_stream.slot, context);
     if (m_consumes && (!stopped || m_acknowledged < m_durable))
-        m_sink.notice(tr("The server may not have taken the last acknowledgement. Resuming the same capture repeats nothing."));
+        m_sink.notice(
+            tr("The server may not have taken the last acknowledgement. Resuming the same capture repeats nothing."));
     return {};
 }
 

@@ -12,7 +12,7 @@ struct WatchProgress
     ResumePoint point;
     qint64 events = 0;
     Timestamp lastHeard;
-    Lsn caughtUpAt; ///< For untilCaughtUp.
+    Lsn caughtUpAt;                                  ///< For untilCaughtUp.
     std::chrono::steady_clock::time_point flushedBy; ///< By then every commit before `caughtUpAt` is on disk.
     QDeadlineTimer endTime = QDeadlineTimer::Forever;
 };
@@ -21,7 +21,8 @@ struct WatchProgress
 class StreamPump
 {
 public:
-    StreamPump(const WatchPlan &plan, const WatchOptions &options, StreamSink &sink, StreamGuard &guard, WatchProgress &progress);
+    StreamPump(const WatchPlan &plan, const WatchOptions &options, StreamSink &sink, StreamGuard &guard,
+               WatchProgress &progress);
 
     Status start(SlotStream stream, const Context &context);
     Status run(const Context &context);

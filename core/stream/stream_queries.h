@@ -7,7 +7,8 @@
 namespace Tusk {
 
 /// The newest position that a stream could have reached, on a primary or a standby.
-inline constexpr auto StreamableLsnSql = "CASE WHEN pg_is_in_recovery() THEN pg_last_wal_replay_lsn() ELSE pg_current_wal_flush_lsn() END";
+inline constexpr auto StreamableLsnSql =
+    "CASE WHEN pg_is_in_recovery() THEN pg_last_wal_replay_lsn() ELSE pg_current_wal_flush_lsn() END";
 
 struct StreamCapacity
 {
@@ -33,7 +34,8 @@ struct StreamPoll
 /// Settings and positions for planWatch(), with a StreamCapacity's columns.
 Result<Row> readStreamSettings(Connection &connection, const Context &context);
 StreamCapacity capacityOf(const Row &row);
-Result<StreamPoll> pollStream(Connection &connection, const QString &ownSlot, const QString &sourceSlot, const Context &context);
+Result<StreamPoll> pollStream(Connection &connection, const QString &ownSlot, const QString &sourceSlot,
+                              const Context &context);
 
 /// The publications that the slot's consumer asks for, if its subscription or its walsender's command can be seen.
 Result<QStringList> readConsumerPublications(Connection &connection, const QString &slot, const Context &context);

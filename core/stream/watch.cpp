@@ -85,12 +85,15 @@ private:
     Status identify(ReplicationConnection &connection)
     {
         TUSK_TRY(identity, connection.identifySystem(m_context.within(60s)));
-        const SystemIdentity known{std::exchange(m_plan.source.systemId, identity.systemId), std::exchange(m_plan.source.timeline, identity.timeline)};
+        const SystemIdentity known{std::exchange(m_plan.source.systemId, identity.systemId),
+                                   std::exchange(m_plan.source.timeline, identity.timeline)};
         if (!m_hasBegun || identity == known)
             return {};
         if (m_options.mode == WatchMode::Consume)
-            return fail(Error::Kind::Refused, tr("The server is now another one, or on another timeline, so the capture's position no longer holds."),
-                        tr("Consume into a new capture."));
+            return fail(
+                Error::Kind::Refused,
+                tr("The server is now another one, or on another timeline, so the capture's position no longer holds."),
+                tr("Consume into a new capture."));
         m_lossReason += ' ' + tr("The server is now another one, or on another timeline.");
         m_progress.point = {};
         m_options.startLsn = {};
@@ -132,12 +135,14 @@ private:
     {
         ResumePoint &point = m_progress.point;
         if (!m_hasStreamed && m_options.startLsn && m_options.startLsn < slotStart)
-            m_sink.notice(tr("The slot has already passed %1, so the stream starts at %2.").arg(m_options.startLsn.toString(), slotStart.toString()));
+            m_sink.notice(tr("The slot has already passed %1, so the stream starts at %2.")
+                              .arg(m_options.startLsn.toString(), slotStart.toString()));
 
         const Lsn start = std::max({slotStart, point.boundary, m_options.startLsn});
         QString reason = std::exchange(m_lossReason, {});
         if (m_options.mode == WatchMode::Consume)
-            reason = point.boundary && start > point.boundary ? tr("The slot was moved past what this capture holds.") : QString();
+            reason = point.boundary && start > point.boundary ? tr("The slot was moved past what this capture holds.")
+                                                              : QString();
         if (!reason.isEmpty())
             TUSK_CHECK(pump.insert(Record::Type::Gap, start, gapPayload(reason, m_progress.lastHeard, point.boundary)));
         point.boundary = start;
@@ -147,7 +152,8 @@ private:
     bool mayRetry(const Error &error) const
     {
         // Our own lost walsender may hold its slot (55006) or our place (refused as the last) a while longer.
-        const bool mayPass = error.isTransient() || error.kind == Error::Kind::TimedOut || error.sqlState() == "55006" || needsLastSlot(error);
+        const bool mayPass = error.isTransient() || error.kind == Error::Kind::TimedOut ||
+                             error.sqlState() == "55006" || needsLastSlot(error);
         return m_hasStreamed && m_options.reconnects && mayPass && m_context.check();
     }
 
@@ -156,10 +162,12 @@ private:
     {
         QStringList names = m_plan.source.publications();
         const auto isNamed = [&](const QString &name) { return error.message.contains('"' + name + '"'); };
-        if (!m_plan.publicationsAreGuessed || error.sqlState() != "42704" || names.size() < 2 || names.removeIf(isNamed) == 0)
+        if (!m_plan.publicationsAreGuessed || error.sqlState() != "42704" || names.size() < 2 ||
+            names.removeIf(isNamed) == 0)
             return false;
         m_plan.source.plugin.options.insert("publication_names", publicationNamesOption(names));
-        m_sink.notice(tr("A publication is newer than the slot's backlog, so it is left out. Using: %1.").arg(names.join(", ")));
+        m_sink.notice(
+            tr("A publication is newer than the slot's backlog, so it is left out. Using: %1.").arg(names.join(", ")));
         return true;
     }
 
@@ -179,7 +187,8 @@ private:
 
 Status StreamSink::makeDurable(Lsn)
 {
-    return fail(Error::Kind::Refused, tr("Consuming needs a capture file, so that nothing is acknowledged before it is on disk."));
+    return fail(Error::Kind::Refused,
+                tr("Consuming needs a capture file, so that nothing is acknowledged before it is on disk."));
 }
 
 Status watch(const ConnectionConfig &config, const WatchOptions &options, StreamSink &sink, const Context &context)

@@ -94,4 +94,13 @@ struct Event
     std::span<const Relation *const> truncated;
 };
 
+/// For a commit made on this server, the seconds until it was sent. Both times are the server's, so no difference
+/// between our clock and its own can show as lag.
+inline std::optional<double> commitLag(const Record &record, const Event &event)
+{
+    if (!event.is(kindMask(EventKind::Commit, EventKind::StreamCommit)) || !event.time || !event.origin.empty())
+        return std::nullopt;
+    return double(std::max<qint64>(record.time.micros - event.time.micros, 0)) / 1e6;
+}
+
 } // namespace Tusk

@@ -14,7 +14,10 @@ class ConsoleSink : public StreamSink
 public:
     ConsoleSink(EventPrinter &printer, CaptureSink *capture) : m_printer(printer), m_capture(capture) {}
 
-    Result<ResumePoint> begin(const SourceInfo &source) override { return m_capture ? m_capture->begin(source) : ResumePoint(); }
+    Result<ResumePoint> begin(const SourceInfo &source) override
+    {
+        return m_capture ? m_capture->begin(source) : ResumePoint();
+    }
     Status makeDurable(Lsn position) override { return m_capture->makeDurable(position); }
     bool isFull() const override { return m_printer.isFull(); }
     void notice(const QString &text) override { say(text); }
