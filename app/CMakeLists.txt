@@ -1,3 +1,4 @@
+include(${PROJECT_BINARY_DIR}/known_sources.cmake)
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.cpp cli/*.h)
 file(GLOB_RECURSE gui_sources CONFIGURE_DEPENDS gui/*.cpp gui/*.h)
 file(GLOB_RECURSE option_sources CONFIGURE_DEPENDS options/*.cpp options/*.h)

@@ -26,6 +26,11 @@ set(TUSK_WIDGET_HEADERS <QAction> <QApplication> <QBoxLayout> <QCheckBox> <QComb
     <QHeaderView> <QLabel> <QLineEdit> <QMainWindow> <QMenu> <QPainter> <QPlainTextEdit> <QPushButton> <QSplitter>
     <QStackedWidget> <QStyledItemDelegate> <QTabWidget> <QTableView> <QToolButton> <QTreeWidget>)
 
+# AUTOMOC looks again only when a file that it knows has changed, so give it one that lists all the others.
+file(GLOB_RECURSE known_sources RELATIVE ${PROJECT_SOURCE_DIR} app/* core/* protocol/* tests/* ui/*)
+file(CONFIGURE OUTPUT known_sources.cmake CONTENT "# ${known_sources}" @ONLY)
+include(${PROJECT_BINARY_DIR}/known_sources.cmake)
+
 # A layer is every source file under its folder. It may include only its own headers and those of the layers BELOW.
 function(tusk_add_layer name)
     cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "BELOW;LINKS")

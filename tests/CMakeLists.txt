@@ -1,3 +1,4 @@
+include(${PROJECT_BINARY_DIR}/known_sources.cmake)
 find_package(Qt6 REQUIRED COMPONENTS Test)
 
 # One program holds every test class; CTest runs each class as a process of its own.
