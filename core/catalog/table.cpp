@@ -1,0 +1,92 @@
+#include "core/catalog/table.h"
+
+namespace Tusk {
+
+QString CatalogTable::identityText() const
+{
+    if (identity == Identity::Full)
+        return tr("full");
+    if (!hasIdentity())
+        return tr("none");
+    return (identity == Identity::Index ? tr("index (%1)") : tr("primary key (%1)")).arg(keyColumns.join(", "));
+}
+
+Result<QList<CatalogTable>> readTables(Connection &connection, const Context &context)
+{
+    // A deferrable primary key is no replica identity. The joins are ours to make: just after many tables were
+    // created, the planner's picture of the catalogs is far off, and it picks nested loops.
+    const QString sql =
+        QString("SELECT c.oid, (SELECT nspname FROM pg_catalog.pg_namespace n WHERE n.oid = relnamespace), relname, "
+                "relkind, relreplident, CASE WHEN relispartition THEN (SELECT inhparent FROM pg_catalog.pg_inherits "
+                "WHERE inhrelid = c.oid) END AS parent FROM pg_catalog.pg_class c "
+                "WHERE relkind IN ('r', 'p') AND relpersistence = 'p' AND c.oid >= 16384 ORDER BY 2, 3;\n"
+                "SELECT indrelid, indisprimary, indisreplident, "
+                "(SELECT attname FROM pg_catalog.pg_attribute WHERE attrelid = indrelid AND attnum = indkey[place]) "
+                "FROM pg_catalog.pg_index, generate_series(0, %1 - 1) place "
+                "WHERE (indisprimary OR indisreplident) AND indisvalid AND indimmediate AND indrelid >= 16384")
+            .arg(connection.serverVersion() >= 110000 ? "indnkeyatts" : "indnatts");
+    const QString withoutJit = connection.serverVersion() >= 110000 ? "SELECT set_config('jit', 'off', true);\n" : "";
+    TUSK_TRY(results, connection.queryAll(withoutJit + sql, context));
+
+    QHash<qint64, QStringList> primaryKeys;
+    QHash<qint64, QStringList> identityIndexes;
+    for (const Row &row : results.value(results.size() - 1).rows) {
+        const qint64 table = row.integer("indrelid").value_or(0);
+        if (row.isTrue("indisprimary"))
+            primaryKeys[table].append(row.text("attname"));
+        if (row.isTrue("indisreplident"))
+            identityIndexes[table].append(row.text("attname"));
+    }
+    QList<CatalogTable> tables;
+    for (const Row &row : results.value(results.size() - 2).rows) {
+        using Identity = CatalogTable::Identity;
+        const qint64 oid = row.integer("oid").value_or(0);
+        const auto identity = Identity(row.text("relreplident").toStdString()[0]);
+        tables.append({.oid = oid,
+                       .schema = row.text("nspname"),
+                       .name = row.text("relname"),
+                       .isPartitioned = row.text("relkind") == u"p",
+                       .parent = row.integer("parent").value_or(0),
+                       .identity = identity,
+                       .keyColumns = identity == Identity::Default ? primaryKeys.value(oid)
+                                     : identity == Identity::Index ? identityIndexes.value(oid)
+                                                                   : QStringList(),
+                       .hasPrimaryKey = primaryKeys.contains(oid)});
+    }
+    return tables;
+}
+
+Result<QHash<qint64, QList<TableColumn>>> readColumns(Connection &connection, const QList<qint64> &tables,
+                                                      const Context &context)
+{
+    QStringList oids;
+    for (const qint64 oid : tables)
+        oids.append(QString::number(oid));
+    const int version = connection.serverVersion();
+    const QString sql =
+        QString("SELECT attrelid, attname%1 FROM pg_catalog.pg_attribute WHERE attnum > 0 AND NOT attisdropped "
+                "AND attrelid IN (SELECT unnest($1::oid[])%2) ORDER BY attrelid, attnum")
+            .arg(version >= 120000 ? ", attgenerated" : "",
+                 version >= 180000 ? " UNION SELECT attrelid FROM pg_catalog.pg_attribute WHERE attgenerated <> ''"
+                                   : "");
+    TUSK_TRY(result, connection.query(sql, {'{' + oids.join(',') + '}'}, context));
+    QHash<qint64, QList<TableColumn>> columns;
+    for (const Row &row : result.rows)
+        columns[row.integer("attrelid").value_or(0)].append(
+            {row.text("attname"), !row.text("attgenerated").isEmpty(), row.text("attgenerated") == u"v"});
+    return columns;
+}
+
+Result<QStringList> readIdentityIndexes(Connection &connection, qint64 table, const Context &context)
+{
+    const QString sql =
+        QString("SELECT json_agg(relname ORDER BY indnatts, relname) AS names FROM pg_catalog.pg_index "
+                "JOIN pg_catalog.pg_class c ON c.oid = indexrelid WHERE indrelid = %1 AND indisunique AND indisvalid "
+                "AND indimmediate AND indpred IS NULL AND indexprs IS NULL AND NOT EXISTS (SELECT FROM "
+                "pg_catalog.pg_attribute WHERE attrelid = indrelid AND attnum = ANY (indkey) AND NOT attnotnull)")
+            .arg(table);
+    TUSK_TRY(row, connection.queryRow(sql, context));
+    return row.textList("names");
+}
+
+} // namespace Tusk

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "protocol/client/connection.h"
+
+namespace Tusk {
+
+/// A table that can be published, with what decides whether its updates and deletes can be.
+struct CatalogTable
+{
+    enum class Identity : char { Default = 'd', Nothing = 'n', Full = 'f', Index = 'i' };
+
+    qint64 oid = 0;
+    QString schema;
+    QString name;
+    bool isPartitioned = false;
+    qint64 parent = 0; ///< The table that it is a partition of.
+    Identity identity = Identity::Default;
+    QStringList keyColumns; ///< Of the primary key or index that is its identity; empty if there is none.
+    bool hasPrimaryKey = false;
+
+    QString label() const { return schema + '.' + name; }
+    bool hasIdentity() const { return identity == Identity::Full || !keyColumns.isEmpty(); }
+    /// "primary key (id)", "full", "none".
+    QString identityText() const;
+};
+
+struct TableColumn
+{
+    QString name;
+    bool isGenerated = false;
+    bool isVirtual = false;
+};
+
+/// Every publishable table of the connected database, by schema and name. Locks none of them.
+Result<QList<CatalogTable>> readTables(Connection &connection, const Context &context);
+/// The columns of these tables and, from PostgreSQL 18, of every table with a generated column.
+Result<QHash<qint64, QList<TableColumn>>> readColumns(Connection &connection, const QList<qint64> &tables,
+                                                      const Context &context);
+/// The unique indexes that could be the table's replica identity.
+Result<QStringList> readIdentityIndexes(Connection &connection, qint64 table, const Context &context);
+
+} // namespace Tusk

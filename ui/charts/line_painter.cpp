@@ -1,0 +1,71 @@
+#include "ui/charts/line_painter.h"
+
+#include <QPainter>
+
+namespace Tusk {
+
+void paintLine(QPainter &painter, const PlotFrame &frame, const QList<ChartPoint> &points, QColor color,
+               LineStyle style)
+{
+    // Only a pen of one device pixel takes the raster engine's fast path.
+    painter.setPen(QPen(color, 0));
+    painter.setRenderHint(QPainter::Antialiasing, style != LineStyle::Hairline);
+    QColor faint = color;
+    faint.setAlpha(28);
+
+    QPolygonF run;
+    QPolygonF crest;
+    const auto endRun = [&] {
+        if (run.isEmpty())
+            return;
+        if (run.last().x() - run.first().x() < 2)
+            painter.fillRect(run.boundingRect().adjusted(-1, -1, 1, 1), color);
+        painter.drawPolyline(run);
+        if (style != LineStyle::Hairline)
+            painter.drawPolyline(run.translated(0.3, -0.6));
+        if (style == LineStyle::Filled) {
+            crest << QPointF(run.last().x(), frame.area.bottom()) << QPointF(run.first().x(), frame.area.bottom());
+            painter.save();
+            painter.setRenderHint(QPainter::Antialiasing, false);
+            painter.setPen(Qt::NoPen);
+            painter.setBrush(faint);
+            painter.drawPolygon(crest);
+            painter.restore();
+        }
+        run.clear();
+        crest.clear();
+    };
+    for (const ChartPoint &point : points) {
+        if (point.isGap()) {
+            endRun();
+            continue;
+        }
+        QPointF nearer(frame.x(point.time), frame.y(point.high));
+        QPointF farther(nearer.x(), frame.y(point.low));
+        if (style == LineStyle::Filled)
+            crest.append(nearer);
+        if (!run.isEmpty() && std::abs(run.last().y() - farther.y()) < std::abs(run.last().y() - nearer.y()))
+            std::swap(nearer, farther);
+        run.append(nearer);
+        if (point.low != point.high)
+            run.append(farther);
+    }
+    endRun();
+}
+
+void paintSparkline(QPainter &painter, const QRectF &area, const QList<ChartPoint> &points, TimeRange range,
+                    const QColor &color)
+{
+    if (range.length() <= 0)
+        return;
+    PlotFrame frame{area, range};
+    const QList<ChartPoint> shown = reduced(pointsAround(points, range), frame.timePerPixel());
+    for (const ChartPoint &point : shown)
+        frame.top = point.isGap() ? frame.top : std::max(frame.top, point.high);
+    painter.save();
+    painter.setClipRect(area.adjusted(0, -2, 2, 2), Qt::IntersectClip);
+    paintLine(painter, frame, shown, color, LineStyle::Filled);
+    painter.restore();
+}
+
+} // namespace Tusk
