@@ -182,7 +182,7 @@ void appendSummary(TextBuffer &out, const Event &event, size_t limit)
     case EventKind::CommitPrepared:
     case EventKind::RollbackPrepared:
     case EventKind::StreamPrepare: summary.labelled("gid ", event.name); break;
-    case EventKind::Notify:
+    case EventKind::Notify: summary.labelled(event.recovered ? "(recovered) " : "", event.content); break;
     case EventKind::Gap:
     case EventKind::Raw: summary.text(event.content); break;
     }

@@ -123,6 +123,8 @@ Status JsonLinesFormat::write(const Record &, const Event &event, TextBuffer &ou
         writeText("channel", event.name, out);
         writeNumber("pid", event.id, out);
         writeBytes("payload", event.content, out);
+        if (event.recovered)
+            writeFlag("recovered", true, out);
         break;
     case EventKind::Gap:
         writeLsn("end_lsn", event.endLsn, out);

@@ -51,7 +51,9 @@ Result<Events> Decoder::decodeOwn(const Record &record)
     FieldReader in(record.payload, m_trace);
     switch (record.type) {
     case Record::Type::Notification:
+    case Record::Type::Recovered:
         m_event = {.kind = EventKind::Notify,
+                   .recovered = record.type == Record::Type::Recovered,
                    .id = in.number<quint32>("Sender's pid"),
                    .time = record.time,
                    .name = in.cString("Channel"),

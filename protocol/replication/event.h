@@ -74,6 +74,7 @@ struct Event
     bool restartIdentity = false;
     bool firstSegment = false;
     bool superseded = false; ///< A stream_abort of ours: the transaction will be sent again from its start.
+    bool recovered = false;  ///< A queue's message that was missed, and read back from its table.
 
     quint32 xid = 0;    ///< The top-level transaction; 0 for none.
     quint32 subXid = 0; ///< In a stream, or its abort: the subtransaction, if not the top level.

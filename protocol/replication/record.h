@@ -18,6 +18,7 @@ struct Record
         Superseded = 3,   ///< A streamed transaction will be sent again; the payload is its XID.
         Definition = 4,   ///< Yields no event: restates a relation, so that a block can be decoded alone.
         Transaction = 5,  ///< Yields no event: restates the open transaction, for the same reason.
+        Recovered = 6,    ///< As Notification, but read back from a queue table after a gap.
     };
 
     Type type = Type::Plugin;
