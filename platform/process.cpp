@@ -53,6 +53,12 @@ bool isRunning(qint64 pid)
            (access(qPrintable(QString("/proc/%1/exe").arg(pid)), F_OK) == 0 || errno != ENOENT);
 }
 
+QStringList commandLineOf(qint64 pid)
+{
+    QFile file(QString("/proc/%1/cmdline").arg(pid));
+    return file.open(QFile::ReadOnly) ? QFile::decodeName(file.readAll()).split(QChar::Null) : QStringList();
+}
+
 void onTerminationRequest(std::function<void()> handler)
 {
     static sem_t requested;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <QString>
+#include <QStringList>
 
 #include <functional>
 #include <optional>
@@ -27,6 +27,8 @@ void prepareChild(QProcess &process, std::optional<Account> account, Lifetime li
 enum class Signal { Reload, Interrupt, Quit };
 bool sendSignal(qint64 pid, Signal signal);
 bool isRunning(qint64 pid);
+/// Empty if there is no such process.
+QStringList commandLineOf(qint64 pid);
 
 /// Calls `handler`, on a thread of its own, at the first Ctrl-C, SIGTERM or hang-up; a second one ends the process.
 /// Writing to a closed pipe becomes an error from here on.

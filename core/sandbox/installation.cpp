@@ -1,6 +1,7 @@
 #include "core/sandbox/installation.h"
 
 #include <QDir>
+#include <QProcess>
 #include <QStandardPaths>
 #include <QVersionNumber>
 
@@ -14,6 +15,28 @@ bool hasServer(const Installation &installation)
 }
 
 } // namespace
+
+int Installation::version() const
+{
+    QProcess server;
+    server.start(program("postgres"), {"--version"});
+    server.waitForFinished();
+    const QString number = QString::fromUtf8(server.readAll()).section(' ', 2, 2); // postgres (PostgreSQL) 15.20
+    return QVersionNumber::fromString(number).majorVersion();
+}
+
+Result<Installation> Installation::ofVersion(int major)
+{
+    QStringList others;
+    for (const Installation &installation : all()) {
+        const int version = installation.version();
+        if (version == major)
+            return installation;
+        others.append(QString::number(version));
+    }
+    return fail(Error::Kind::Refused, tr("PostgreSQL %1 is not installed here.").arg(major),
+                tr("Installed versions: %1.").arg(others.isEmpty() ? tr("none") : others.join(", ")));
+}
 
 QList<Installation> Installation::all()
 {

@@ -8,6 +8,8 @@
 
 namespace Tusk {
 
+struct Cluster;
+
 struct SandboxOptions
 {
     QString binFolder; ///< See Installation::find().
@@ -17,6 +19,11 @@ struct SandboxOptions
     QString encoding = "UTF8";
     quint16 port = 0; ///< A free one if 0.
     QMap<QString, QString> settings;
+
+    bool operator==(const SandboxOptions &) const = default;
+    ConnectionConfig config() const;
+    /// With the password.
+    QString uri() const;
 };
 
 /// A private PostgreSQL on loopback, ready for logical replication, in a temporary folder.
@@ -42,10 +49,7 @@ public:
 
 private:
     Sandbox(SandboxOptions options, Installation installation);
-    Status initialize(const Context &context);
-    void launch(const QString &program, const QStringList &arguments);
-    Status waitForExit(const Context &context);
-    Error failure(const QString &what) const;
+    Cluster cluster() const;
 
     SandboxOptions m_options;
     Installation m_installation;
@@ -55,5 +59,6 @@ private:
 
 /// A loopback port that nothing listens on just now.
 quint16 freeLoopbackPort();
+QString generatePassword();
 
 } // namespace Tusk
