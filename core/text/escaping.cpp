@@ -3,46 +3,70 @@
 #include "protocol/base/text.h"
 
 #include <QStringList>
+#include <QtEndian>
 
 #include <simdjson.h>
 #include <unicode/utf8.h>
+
+#include <bit>
 
 namespace Tusk {
 namespace {
 
 constexpr char HexDigits[] = "0123456789abcdef";
 
-/// The length of the start of `text` that is printable ASCII with no quote or backslash.
-size_t plainPrefix(std::string_view text)
+/// Up to eight bytes, the first lowest, with zeros after the last.
+inline quint64 loadWord(const char *bytes, size_t count)
+{
+    if (count >= 8)
+        return qFromLittleEndian<quint64>(bytes);
+    if (count >= 4)
+        return qFromLittleEndian<quint32>(bytes) | quint64(qFromLittleEndian<quint32>(bytes + count - 4))
+                                                       << 8 * (count - 4);
+    const auto byteAt = [bytes](size_t index) { return quint64(quint8(bytes[index])) << 8 * index; };
+    return count == 0 ? 0 : byteAt(0) | byteAt(count / 2) | byteAt(count - 1);
+}
+
+/// Copies the start of `text` that is printable ASCII with no quote or backslash, and returns its length.
+/// It may write eight bytes more.
+inline size_t copyPlain(std::string_view text, char *out)
 {
     constexpr quint64 Ones = 0x0101010101010101;
-    size_t at = 0;
-    for (quint64 word = 0; at + sizeof word <= text.size(); at += sizeof word) {
-        std::memcpy(&word, text.data() + at, sizeof word);
+    for (size_t at = 0;; at += 8) {
+        const quint64 word = loadWord(text.data() + at, text.size() - at);
+        qToLittleEndian(word, out + at);
         const quint64 marks =
             (word - Ones * ' ') | ((word ^ Ones * '"') - Ones) | ((word ^ Ones * '\\') - Ones) | (word + Ones) | word;
-        if (marks & Ones * 0x80)
-            break;
+        if (marks & Ones * 0x80) // The zeros past the end count too.
+            return at + std::countr_zero(marks & Ones * 0x80) / 8;
     }
-    while (at < text.size() && quint8(text[at] - ' ') < 0x7f - ' ' && text[at] != '"' && text[at] != '\\')
-        ++at;
-    return at;
 }
 
 /// Copies plain runs, and gives `escape` every other character: its code (negative if not UTF-8) and its bytes.
-template <typename Escape>
+/// Quotes and backslashes get a backslash if `EscapesQuotes`.
+template <bool EscapesQuotes, typename Escape>
 void appendEscaped(TextBuffer &out, std::string_view text, Escape escape)
 {
     for (;;) {
-        const size_t plain = plainPrefix(text);
-        out << text.substr(0, plain);
-        if (plain == text.size())
-            return;
+        char *at = out.reserve(text.size() + 8);
+        const size_t plain = copyPlain(text, at);
+        at += plain;
         text.remove_prefix(plain);
+        if (text.empty()) [[likely]] {
+            out.commit(at);
+            return;
+        }
         size_t length = 0;
         UChar32 code = 0;
         U8_NEXT(text.data(), length, text.size(), code);
-        escape(code, text.substr(0, length));
+        if (EscapesQuotes && (code == '"' || code == '\\')) {
+            at[0] = '\\';
+            at[1] = char(code);
+            out.commit(at + 2);
+        } else {
+            out.commit(at);
+            escape(code, text.substr(0, length));
+        }
         text.remove_prefix(length);
     }
 }
@@ -68,10 +92,8 @@ bool appendJsonString(TextBuffer &out, std::string_view text)
 {
     bool valid = true;
     out << '"';
-    appendEscaped(out, text, [&](UChar32 code, std::string_view bytes) {
-        if (code == '"' || code == '\\') {
-            out << '\\' << char(code);
-        } else if (code < 0) {
+    appendEscaped<true>(out, text, [&](UChar32 code, std::string_view bytes) {
+        if (code < 0) {
             valid = false;
             out << "\\ufffd";
         } else if (!isControl(code)) {
@@ -98,7 +120,7 @@ void appendHex(TextBuffer &out, std::string_view bytes)
 
 void appendPrintable(TextBuffer &out, std::string_view text)
 {
-    appendEscaped(out, text, [&](UChar32 code, std::string_view bytes) {
+    appendEscaped<false>(out, text, [&](UChar32 code, std::string_view bytes) {
         if (!isControl(code)) {
             out << bytes;
         } else if (!shortEscape(code).empty()) {

@@ -23,9 +23,16 @@ public:
 
     TextBuffer &operator<<(std::string_view text)
     {
-        if (!text.empty())
-            std::memcpy(reserve(text.size()), text.data(), text.size());
-        m_size += text.size();
+        const size_t size = text.size();
+        char *at = reserve(size);
+        // Most pieces are names of a few bytes, for which two moves of a fixed size beat a call.
+        if (size >= 4 && size < 8)
+            copyEnds<4>(text, at);
+        else if (size >= 8 && size <= 16)
+            copyEnds<8>(text, at);
+        else if (size > 0)
+            std::memcpy(at, text.data(), size);
+        commit(at + size);
         return *this;
     }
     TextBuffer &operator<<(char character)
@@ -50,6 +57,13 @@ public:
     void clear() { m_size = 0; }
 
 private:
+    template <size_t Size>
+    static void copyEnds(std::string_view text, char *to)
+    {
+        std::memcpy(to, text.data(), Size);
+        std::memcpy(to + text.size() - Size, text.data() + text.size() - Size, Size);
+    }
+
     void grow(size_t needed);
 
     std::unique_ptr<char[]> m_data;

@@ -2,7 +2,7 @@
 
 #include <QRegularExpression>
 
-#include <fmt/compile.h>
+#include <bit>
 
 namespace Tusk {
 
@@ -23,7 +23,15 @@ Result<Lsn> Lsn::parse(QStringView text)
 
 char *Lsn::writeTo(char *out) const
 {
-    return fmt::format_to(out, FMT_COMPILE("{:X}/{:X}"), quint32(value >> 32), quint32(value));
+    // Every event has one, and fmt is slow at upper-case hex.
+    const auto writeHalf = [&out](quint32 half) {
+        for (int shift = (31 - std::countl_zero(half | 1)) & ~3; shift >= 0; shift -= 4)
+            *out++ = "0123456789ABCDEF"[half >> shift & 15];
+    };
+    writeHalf(quint32(value >> 32));
+    *out++ = '/';
+    writeHalf(quint32(value));
+    return out;
 }
 
 QString Lsn::toString() const
