@@ -4,16 +4,16 @@ import { writeFileSync } from 'node:fs';
 import { pgconnect } from 'pgwire';
 
 /** @typedef {{tag: string, lsn: string, relation?: {schema: string, name: string}, afterRaw?: object,
- *             beforeRaw?: object, keyRaw?: object}} Message */
+ *             beforeRaw?: object}} Message */
 
 const [uri, slot, publication, endLsn] = process.argv.slice(2);
 // pgwire pads its LSNs so that they compare as text.
 const end = endLsn.split('/').map((half) => half.padStart(8, '0')).join('/');
 
 /** @param {Message} message @returns {string} */
-function toLine({ tag, lsn, relation, afterRaw, beforeRaw, keyRaw }) {
+function toLine({ tag, lsn, relation, afterRaw, beforeRaw }) {
   const event = { kind: tag, lsn, schema: relation?.schema, table: relation?.name };
-  return JSON.stringify(Object.assign(event, { before: beforeRaw ?? keyRaw ?? undefined, after: afterRaw })) + '\n';
+  return JSON.stringify(Object.assign(event, { before: beforeRaw ?? undefined, after: afterRaw })) + '\n';
 }
 
 const client = await pgconnect(uri, { replication: 'database' });
