@@ -40,6 +40,14 @@ Result<bool> ChangeOptions::confirm(const ChangePlan &plan, const ConnectionConf
     return true;
 }
 
+bool ChangeOptions::allows(const QString &risk) const
+{
+    if (m_yes || !Platform::inputIsTerminal())
+        return m_yes;
+    say(tr("%1 Go ahead? [y/N]").arg(risk));
+    return QTextStream(stdin).readLine().startsWith('y', Qt::CaseInsensitive);
+}
+
 Result<ExitStatus> ChangeOptions::run(Connection &connection, const Planner &planner, const Context &context) const
 {
     TUSK_TRY(plan, planner(connection, context));

@@ -31,7 +31,6 @@ void SourceOptions::declare(Arguments &arguments)
                    tr("End once all that was committed before now is out"));
     arguments.option("--end-lsn", m_options.endLsn, tr("End at this position"));
     arguments.option("--duration", m_options.duration, tr("End after this long"));
-    arguments.flag("--yes", confirmed, tr("Consume, or take the last free slot or sender, without asking"));
 }
 
 bool SourceOptions::isGiven() const
@@ -44,7 +43,6 @@ WatchOptions SourceOptions::resolve() const
     WatchOptions options = m_options;
     options.mode = !m_consume.isEmpty() ? WatchMode::Consume : !m_copyOf.isEmpty() ? WatchMode::Copy : WatchMode::Live;
     options.slot = m_consume + m_copyOf;
-    options.mayTakeLastSlot = confirmed;
     return options;
 }
 

@@ -14,7 +14,6 @@ public:
     WatchOptions resolve() const;
 
     QString capturePath;
-    bool confirmed = false;
 
 private:
     WatchOptions m_options;

@@ -27,7 +27,7 @@ struct SourceInfo
     static SourceInfo fromJson(const QJsonObject &json);
 };
 
-/// A stream's state at one moment. A position of zero is unknown.
+/// A stream's state at one moment. A position of zero is unknown; a sample with none marks a break in the sampling.
 struct StreamSample
 {
     Timestamp time; ///< By the server's clock.

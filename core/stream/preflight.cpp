@@ -12,7 +12,7 @@ constexpr Error::Kind Refused = Error::Kind::Refused;
 
 QString lastSlotHint()
 {
-    return tr("A real consumer could then be locked out. Allow it if you are sure (--yes on the command line).");
+    return tr("A real consumer could then be locked out. On the command line, --yes allows it.");
 }
 
 /// The slot's row; empty if it is still to be created.
@@ -121,6 +121,11 @@ Status choosePlugin(WatchPlan &plan, const WatchOptions &options, const QString 
 bool needsLastSlot(const Error &error)
 {
     return error.hint == lastSlotHint();
+}
+
+bool lacksPublication(const Error &error)
+{
+    return error.hint.contains("test_decoding");
 }
 
 Result<WatchPlan> planWatch(ConnectionPtr &connection, const WatchOptions &options, const Context &context)

@@ -128,9 +128,11 @@ Status StreamGuard::poll(ConnectionPtr &connection)
     sample.time = found.time;
     sample.server = std::max(found.server, sample.received);
     sample.confirmed = found.sourceConfirmed;
-    m_findings.server = found.server;
+    const bool isFirst = !std::exchange(m_findings.server, found.server);
     m_findings.polledAt = startedAt;
     lock.unlock();
+    if (isFirst)
+        m_sink.sampled({.time = {sample.time.micros - 1000}, .events = sample.events});
     m_sink.sampled(sample);
     return {};
 }

@@ -58,5 +58,7 @@ Status watch(const ConnectionConfig &config, const WatchOptions &options, Stream
 
 /// Whether watch() refused only because it would take the last free slot or sender.
 bool needsLastSlot(const Error &error);
+/// Whether watch() failed for want of a usable publication, which test_decoding does without.
+bool lacksPublication(const Error &error);
 
 } // namespace Tusk

@@ -77,12 +77,16 @@ Result<Lsn> ReplicationConnection::finishCreateSlot(const Context &context)
     return Lsn::parse(rows.isEmpty() ? QString() : rows.first().text("consistent_point"));
 }
 
+QString ReplicationConnection::copySlotCommand(const QString &source, const QString &name, const QString &plugin)
+{
+    return QString("SELECT lsn FROM pg_copy_logical_replication_slot(%1, %2, true, %3)")
+        .arg(quoteLiteral(source), quoteLiteral(name), quoteLiteral(plugin));
+}
+
 Result<Lsn> ReplicationConnection::copySlot(const QString &source, const QString &name, const QString &plugin,
                                             const Context &context)
 {
-    TUSK_TRY(row, m_connection->queryRow(QString("SELECT lsn FROM pg_copy_logical_replication_slot(%1, %2, true, %3)")
-                                             .arg(quoteLiteral(source), quoteLiteral(name), quoteLiteral(plugin)),
-                                         context));
+    TUSK_TRY(row, m_connection->queryRow(copySlotCommand(source, name, plugin), context));
     return Lsn::parse(row.text("lsn"));
 }
 
@@ -91,18 +95,21 @@ Status ReplicationConnection::dropSlot(const QString &name, const Context &conte
     return m_connection->execute("DROP_REPLICATION_SLOT " + quoteIdentifier(name), context);
 }
 
-Status ReplicationConnection::start(const QString &slot, Lsn from, const QMap<QString, QString> &options,
-                                    const Context &context)
+QString ReplicationConnection::startCommand(const QString &slot, Lsn from, const QMap<QString, QString> &options)
 {
     QStringList pairs;
     for (const auto &[name, value] : options.asKeyValueRange())
         pairs.append(quoteIdentifier(name) + ' ' + replicationLiteral(value));
     const QString list = pairs.isEmpty() ? QString() : " (" + pairs.join(", ") + ')';
+    return QString("START_REPLICATION SLOT %1 LOGICAL %2%3").arg(quoteIdentifier(slot), from.toString(), list);
+}
 
+Status ReplicationConnection::start(const QString &slot, Lsn from, const QMap<QString, QString> &options,
+                                    const Context &context)
+{
     if (m_connection->transport().isLoopback() && LoopbackWindow > 0)
         m_connection->transport().setReceiveWindow(LoopbackWindow);
-    return m_connection->beginCopyBoth(
-        QString("START_REPLICATION SLOT %1 LOGICAL %2%3").arg(quoteIdentifier(slot), from.toString(), list), context);
+    return m_connection->beginCopyBoth(startCommand(slot, from, options), context);
 }
 
 Result<bool> ReplicationConnection::next(StreamMessage &message)

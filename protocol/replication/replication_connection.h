@@ -39,6 +39,9 @@ public:
     Result<SystemIdentity> identifySystem(const Context &context);
 
     static QString createSlotCommand(const QString &name, const QString &plugin, bool temporary);
+    static QString copySlotCommand(const QString &source, const QString &name, const QString &plugin);
+    static QString startCommand(const QString &slot, Lsn from, const QMap<QString, QString> &options);
+
     /// Returns at once: the server answers only when the transactions that are open now have ended.
     void beginCreateSlot(const QString &name, const QString &plugin, bool temporary);
     /// Whether finishCreateSlot() has an answer to read.

@@ -36,4 +36,4 @@ private:
 
 #define SKIP_BEFORE_VERSION(server, major)                                                                             \
     if ((server).version() < (major))                                                                                  \
-    QSKIP("Needs PostgreSQL " #major)
+    QSKIP(qPrintable(QString("Needs PostgreSQL %1").arg(major)))

@@ -238,17 +238,27 @@ void MainWindow::closeCurrent()
         item = static_cast<SidebarItem *>(item->parent());
     if (!item || !item->closable)
         return;
-    confirmLoss(m_sidebar->lines(item), [this, item] {
-        const QList<SidebarItem *> closing = m_sidebar->lines(item);
-        m_sidebar->setCurrentItem(nullptr);
-        const std::unique_ptr<QTreeWidgetItem> removed(
-            m_sidebar->takeTopLevelItem(m_sidebar->indexOfTopLevelItem(item)));
-        for (const SidebarItem *line : closing)
-            delete line->view;
-        delete item->server;
-        m_sidebar->setCurrentItem(m_sidebar->topLevelItem(m_sidebar->topLevelItemCount() - 1));
-        Q_EMIT serversChanged();
-    });
+    confirmLoss(m_sidebar->lines(item), [this, item] { remove(item); });
+}
+
+void MainWindow::removePage(View *page)
+{
+    for (SidebarItem *item : m_sidebar->lines()) {
+        if (item->view == page)
+            return remove(item);
+    }
+}
+
+void MainWindow::remove(SidebarItem *item)
+{
+    const QList<SidebarItem *> closing = m_sidebar->lines(item);
+    m_sidebar->setCurrentItem(nullptr);
+    const std::unique_ptr<QTreeWidgetItem> removed(m_sidebar->takeTopLevelItem(m_sidebar->indexOfTopLevelItem(item)));
+    for (const SidebarItem *line : closing)
+        delete line->view;
+    delete item->server;
+    m_sidebar->setCurrentItem(m_sidebar->topLevelItem(m_sidebar->topLevelItemCount() - 1));
+    Q_EMIT serversChanged();
 }
 
 void MainWindow::confirmLoss(const QList<SidebarItem *> &items, const std::function<void()> &proceed)

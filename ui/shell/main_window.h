@@ -34,6 +34,7 @@ public:
     /// Adds and shows a page that belongs to no server, such as a capture file.
     void addPage(const QString &title, const QString &icon, View *page, bool closable = true);
     void showPage(View *page);
+    void removePage(View *page);
 
     QList<ServerLink *> servers() const;
     ServerLink *currentServer() const;
@@ -53,6 +54,7 @@ private:
     void adopt(SidebarItem &item, View *view);
     void showCurrent();
     void closeCurrent();
+    void remove(SidebarItem *item);
     void confirmLoss(const QList<SidebarItem *> &items, const std::function<void()> &proceed);
     void updateStatus();
 

@@ -1,9 +1,10 @@
-#include "app/cli/command.h"
+#include "app/cli/change_options.h"
 #include "app/cli/console.h"
 #include "app/options/connection_options.h"
 #include "app/options/source_options.h"
 #include "core/capture/capture_sink.h"
 #include "core/event/event_printer.h"
+#include "core/stream/watch_preview.h"
 
 namespace Tusk {
 namespace {
@@ -64,6 +65,7 @@ public:
     {
         m_connection.declare(arguments);
         m_source.declare(arguments);
+        m_change.declare(arguments);
         arguments.option("--format", m_format, tr("How to print events (text)")).choices(EventFormat::names());
         arguments.option("--count", m_count, tr("End after printing this many events"));
     }
@@ -71,12 +73,22 @@ public:
     Result<ExitStatus> run(const Context &context) override
     {
         TUSK_TRY(config, m_connection.resolve());
-        const WatchOptions options = m_source.resolve();
+        WatchOptions options = m_source.resolve();
+        if (options.mode == WatchMode::Consume || m_change.isDryRun()) {
+            TUSK_TRY(preview, previewWatch(config, options, context));
+            TUSK_TRY(goesAhead, m_change.confirm(preview, config));
+            if (!goesAhead)
+                return ExitStatus::Done;
+        }
 
         EventPrinter printer(EventFormat::create(m_format), writeOutput, m_count);
         CaptureSink capture(m_source.capturePath);
         ConsoleSink sink(printer, m_source.capturePath.isEmpty() ? nullptr : &capture);
-        const Status watched = watch(config, options, sink, context);
+        Status watched = watch(config, options, sink, context);
+        if (!watched && needsLastSlot(watched.error()) && m_change.allows(watched.error().message)) {
+            options.mayTakeLastSlot = true;
+            watched = watch(config, options, sink, context);
+        }
         TUSK_CHECK(capture.close());
         TUSK_CHECK(watched);
         return ExitStatus::Done;
@@ -85,6 +97,7 @@ public:
 private:
     ConnectionOptions m_connection;
     SourceOptions m_source;
+    ChangeOptions m_change;
     QString m_format = "text";
     qint64 m_count = 0;
 };

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/capture/capture.h"
+
+namespace Tusk {
+
+/// One line of an event list. Unlike an Event, it owns its data.
+struct EventRow
+{
+    /// The summary is cut at `limit` bytes.
+    static EventRow from(const Capture &capture, qint64 number, const Record &record, const Event &event, size_t limit);
+
+    bool is(quint32 kinds) const { return (kindMask(kind) & kinds) != 0; }
+
+    qint64 number = 0;
+    EventKind kind = EventKind::Raw;
+    Capture::Fate fate = Capture::Fate::Stands;
+    bool inTransaction = false;
+    quint32 xid = 0;
+    quint32 pid = 0; ///< Of a notification's sender.
+    Lsn lsn;
+    Timestamp time;
+    QString subject;
+    QString summary;
+};
+
+/// "rolled back"; empty for an event that stands.
+QString describeFate(Capture::Fate fate);
+
+} // namespace Tusk

@@ -1,0 +1,25 @@
+#include "core/listing/find_position.h"
+
+#include "core/capture/capture_reader.h"
+
+namespace Tusk {
+
+std::optional<qint64> findEventAt(const CapturePtr &capture, Lsn lsn)
+{
+    CaptureReader reader(capture);
+    std::optional<qint64> change;
+    std::optional<qint64> framing;
+    for (qsizetype index = 0; !change && index < capture->blockCount(); ++index) {
+        const Capture::Block block = capture->block(index);
+        if (lsn < block.summary.lsn.low || lsn > block.summary.lsn.high)
+            continue;
+        std::ignore = reader.visit(block, [&](qint64 number, const Record &, const Event &event) {
+            if (event.lsn == lsn)
+                (event.is(FramingKinds) ? framing : change) = number;
+            return !change;
+        });
+    }
+    return change ? change : framing;
+}
+
+} // namespace Tusk

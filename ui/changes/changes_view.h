@@ -1,0 +1,51 @@
+#pragma once
+
+#include "core/stream/live_capture.h"
+#include "ui/changes/source_picker.h"
+#include "ui/shell/view.h"
+
+namespace Tusk {
+
+class CapturePane;
+class StreamCharts;
+
+/// Watches a server's row changes. open() takes `copyOf`, a slot to watch a copy of, with its `publications` and with
+/// `lsn`, the position of an event to select; or `request`, a WatchRequest.
+class ChangesView : public View
+{
+    Q_OBJECT
+
+public:
+    explicit ChangesView(ServerLink &server);
+
+    void open(const QVariantMap &arguments) override;
+    QString lossOnClose() const override;
+
+private:
+    void createControls();
+    void editSource();
+    /// Asks first where the request is destructive.
+    void request(const WatchRequest &request);
+    void start(const WatchRequest &request);
+    void showState(StreamState state, const QString &detail);
+    void showEnd(const std::optional<Error> &error);
+    void showIdle();
+    void showProgress();
+    void seekWantedLsn();
+    bool hasEvents() const;
+
+    ServerLink &m_server;
+    CapturePane *m_pane;
+    StreamCharts *m_charts;
+    SourcePicker *m_picker;
+    QAction *m_startOrStop = nullptr;
+    std::unique_ptr<LiveCapture> m_watch;
+    std::optional<WatchRequest> m_next; ///< Starts once the running watch has ended.
+    WatchRequest m_request;
+    StreamState m_state = StreamState::Connecting;
+    Lsn m_wantedLsn;
+    bool m_isSeeking = false;
+    Worker m_searcher;
+};
+
+} // namespace Tusk

@@ -1,0 +1,64 @@
+#include "ui/events/event_columns.h"
+
+#include "core/event/event_text.h"
+#include "core/settings/preferences.h"
+#include "protocol/base/text.h"
+
+namespace Tusk {
+
+EventColumn timeColumn()
+{
+    return {"time", tr("Time"), 12, EventColumn::Look::Quiet, [](const EventRow &row) {
+                return row.time ? Preferences::current().display(row.time).toString("HH:mm:ss.zzz") : QString();
+            }};
+}
+
+QList<EventColumn> changeColumns()
+{
+    using Look = EventColumn::Look;
+    return {timeColumn(),
+            {"lsn", tr("LSN"), 12, Look::Quiet,
+             [](const EventRow &row) { return row.lsn ? row.lsn.toString() : QString(); }},
+            {"xid", tr("XID"), 8, Look::Quiet,
+             [](const EventRow &row) { return row.xid ? QString::number(row.xid) : QString(); }},
+            {"kind", tr("Kind"), 19, Look::Kind, [](const EventRow &row) { return toQString(kindLabel(row.kind)); }},
+            {"table", tr("Table"), 20, Look::Plain, [](const EventRow &row) { return row.subject; }},
+            {{}, tr("Summary"), 40, Look::Summary, [](const EventRow &row) {
+                 return row.fate == Capture::Fate::Stands ? row.summary
+                                                          : QString("[%1] %2").arg(describeFate(row.fate), row.summary);
+             }}};
+}
+
+Tone kindTone(EventKind kind)
+{
+    switch (kind) {
+    case EventKind::Insert: return Tone::Good;
+    case EventKind::Update: return Tone::Accent;
+    case EventKind::Delete:
+    case EventKind::Truncate: return Tone::Danger;
+    case EventKind::Message:
+    case EventKind::Notify: return Tone::Special;
+    case EventKind::Gap:
+    case EventKind::StreamAbort:
+    case EventKind::RollbackPrepared: return Tone::Warning;
+    default: return Tone::Muted;
+    }
+}
+
+QString kindSign(EventKind kind)
+{
+    switch (kind) {
+    case EventKind::Insert: return "+";
+    case EventKind::Update: return "~";
+    case EventKind::Delete: return "−";
+    case EventKind::Truncate: return "×";
+    case EventKind::Message:
+    case EventKind::Notify: return "»";
+    case EventKind::Gap:
+    case EventKind::StreamAbort:
+    case EventKind::RollbackPrepared: return "!";
+    default: return " ";
+    }
+}
+
+} // namespace Tusk

@@ -1,0 +1,53 @@
+#include "ui/events/event_model.h"
+
+#include "core/settings/preferences.h"
+#include "ui/widgets/basics.h"
+
+namespace Tusk {
+
+EventModel::EventModel(const EventListing &listing, QObject *parent) : QAbstractTableModel(parent), m_listing(listing)
+{}
+
+void EventModel::setColumns(QList<EventColumn> columns)
+{
+    beginResetModel();
+    m_columns = std::move(columns);
+    endResetModel();
+}
+
+void EventModel::moveWindow(qint64 offset)
+{
+    beginResetModel();
+    m_offset = offset;
+    m_rows = rowsInWindow();
+    endResetModel();
+}
+
+void EventModel::catchUp()
+{
+    if (const int rows = rowsInWindow(); rows > m_rows) {
+        beginInsertRows({}, m_rows, rows - 1);
+        m_rows = rows;
+        endInsertRows();
+    }
+}
+
+QVariant EventModel::data(const QModelIndex &index, int role) const
+{
+    const EventRow *row = index.isValid() ? eventRow(index) : nullptr;
+    if (!row)
+        return {};
+    const EventColumn &column = m_columns.at(index.column());
+    if (role == Qt::ToolTipRole && column.name == "time" && row->time)
+        return Preferences::current().display(row->time).toString("yyyy-MM-dd HH:mm:ss.zzz t");
+    if (role == Qt::ToolTipRole && column.look != EventColumn::Look::Quiet)
+        return plainTooltip(column.text(*row));
+    return role == Qt::DisplayRole ? column.text(*row) : QVariant();
+}
+
+QVariant EventModel::headerData(int section, Qt::Orientation orientation, int role) const
+{
+    return orientation == Qt::Horizontal && role == Qt::DisplayRole ? m_columns.at(section).title : QVariant();
+}
+
+} // namespace Tusk
