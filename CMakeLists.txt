@@ -29,6 +29,8 @@ target_precompile_headers(ui PRIVATE ${TUSK_CORE_HEADERS} ${TUSK_WIDGET_HEADERS}
 
 file(GLOB_RECURSE resource_files CONFIGURE_DEPENDS resources/icons/*.svg resources/theme/*)
 qt_add_resources(ui ui_resources PREFIX / BASE resources FILES ${resource_files} OUTPUT_TARGETS resource_targets)
+file(GLOB demo_files CONFIGURE_DEPENDS resources/demo/*.sql)
+qt_add_resources(core demo_resources PREFIX / BASE resources FILES ${demo_files} OUTPUT_TARGETS demo_targets)
 
 add_subdirectory(app)
 if(BUILD_TESTING)

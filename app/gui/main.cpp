@@ -1,36 +1,84 @@
 #include "app/options/connection_options.h"
+#include "app/options/source_options.h"
+#include "core/text/escaping.h"
 #include "platform/process.h"
+#include "ui/changes/source_picker.h"
 #include "ui/shell/main_window.h"
 #include "ui/theme/theme.h"
 
+#include <QAction>
 #include <QApplication>
 
 using namespace Tusk;
 
+namespace {
+
+/// Where the command line asks the window to open.
+class Opening
+{
+public:
+    void declare(Arguments &arguments)
+    {
+        m_connection.declare(arguments);
+        m_source.declare(arguments);
+        arguments.option("--view", m_view, tr("The view to open")).choices(ViewType::names());
+        arguments.flag("--demo", m_showsDemo, tr("Start a throwaway server with a small shop at work on it"));
+    }
+
+    Status show(MainWindow &window) const
+    {
+        if (m_connection.isGiven() || m_source.isGiven() || !m_view.isEmpty()) {
+            TUSK_TRY(config, m_connection.resolve());
+            ServerLink &server = window.addServer(config.label(), config);
+            if (m_source.isGiven())
+                window.openView(
+                    server,
+                    {"changes",
+                     {{"request", QVariant::fromValue(WatchRequest{m_source.resolve(), m_source.capturePath})}}});
+            if (!m_source.isGiven() || !m_view.isEmpty())
+                window.openView(server, {m_view});
+        }
+        if (m_showsDemo)
+            window.findChild<QAction *>("startDemo")->trigger();
+        return {};
+    }
+
+private:
+    ConnectionOptions m_connection;
+    SourceOptions m_source;
+    QString m_view;
+    bool m_showsDemo = false;
+};
+
+int runWindow(const Opening &opening)
+{
+    Theme::instance().applySaved();
+    MainWindow window;
+    window.show();
+    if (const Status shown = opening.show(window); !shown) {
+        qCritical("%s", qUtf8Printable(printableLines(shown.error().toString())));
+        return EXIT_FAILURE;
+    }
+    return QApplication::exec();
+}
+
+} // namespace
+
 int main(int argc, char **argv)
 {
-    QApplication application(argc, argv);
-    QApplication::setOrganizationName("tuskscope");
-    QApplication::setApplicationName("tuskscope");
-
+    // Before the application, so that --help and --version need no display.
     Arguments arguments("tuskscope", tr("Inspects PostgreSQL's logical replication and LISTEN/NOTIFY."));
-    ConnectionOptions connection;
-    QString view;
-    connection.declare(arguments);
-    arguments.option("--view", view, tr("The view to open")).choices(ViewType::names());
+    Opening opening;
+    opening.declare(arguments);
     if (const std::optional<int> status = arguments.parse(argc, argv))
         return *status;
 
+    const QApplication application(argc, argv);
+    QApplication::setOrganizationName("tuskscope");
+    QApplication::setApplicationName("tuskscope");
+    QApplication::setDesktopFileName("tuskscope");
     Platform::onTerminationRequest([] { QMetaObject::invokeMethod(qApp, [] { QApplication::exit(); }); });
-    Theme::instance().applySaved();
-    int status = 0;
-    {
-        MainWindow window;
-        if (const auto config = connection.resolve(); config && connection.isGiven())
-            window.openView(window.addServer(config->label(), *config), {view});
-        window.show();
-        status = QApplication::exec();
-    }
+    const int status = runWindow(opening);
     Worker::waitForAll();
     return status;
 }
