@@ -1,8 +1,10 @@
 """The programs that turn a slot's backlog into JSON lines, each on a fresh copy of the slot `bench`."""
 
 import time
+from pathlib import Path
 
 from harness import CLI, PG_BIN, ROOT, Command, Contender, Server
+from replay import record
 
 
 def copy_slot(server: Server, plugin: str) -> None:
@@ -13,6 +15,17 @@ def drop_slot(server: Server) -> None:
     while server.sql("SELECT active FROM pg_replication_slots WHERE slot_name = 'peer'") == "t":
         time.sleep(0.02)
     server.sql("SELECT pg_drop_replication_slot('peer')")
+
+
+def recording(server: Server, end: str) -> Path:
+    """The backlog as the server sends it."""
+    path = server.folder / "stream"
+    if not path.exists():
+        copy_slot(server, "pgoutput")
+        options = "proto_version '1', publication_names 'bench'"
+        record(server, f"START_REPLICATION SLOT peer LOGICAL 0/0 ({options})", end, path)
+        drop_slot(server)
+    return path
 
 
 def peer(name: str, server: Server, plugin: str, command: Command) -> Contender:

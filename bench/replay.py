@@ -52,7 +52,7 @@ def pass_answers(source: socket.socket, client: socket.socket) -> None:
             client.sendall(data)
 
 
-def serve(client: socket.socket, server: Server, recording: Path) -> None:
+def serve(client: socket.socket, server: Server, recording: Path, times: int) -> None:
     client.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     with suppress(EOFError, OSError), client, connect(server) as link, client.makefile("rb") as stream:
         try:
@@ -65,7 +65,9 @@ def serve(client: socket.socket, server: Server, recording: Path) -> None:
                     with recording.open("rb") as recorded:
                         client.sendall(read_message(recorded))
                         time.sleep(0.005)  # pgwire misreads data that comes in one piece with CopyBothResponse.
-                        client.sendfile(recorded, recorded.tell())
+                        start = recorded.tell()
+                        for _ in range(times):
+                            client.sendfile(recorded, start)
                     while read_message(stream)[:1] != b"c":
                         pass
                     client.sendall(END_OF_STREAM)
@@ -76,12 +78,13 @@ def serve(client: socket.socket, server: Server, recording: Path) -> None:
 
 
 @contextmanager
-def replaying(server: Server, recording: Path) -> Iterator[Server]:
+def replaying(server: Server, recording: Path, times: int = 1) -> Iterator[Server]:
     """The server, as seen through the proxy."""
     def accept() -> None:
         with suppress(OSError):
             while True:
-                threading.Thread(target=serve, args=(listener.accept()[0], server, recording), daemon=True).start()
+                arguments = listener.accept()[0], server, recording, times
+                threading.Thread(target=serve, args=arguments, daemon=True).start()
 
     with socket.create_server(("127.0.0.1", 0)) as listener:
         threading.Thread(target=accept, daemon=True).start()

@@ -1,12 +1,10 @@
-"""watch.py [WORKLOAD...]: a backlog to JSON lines, from the server and replayed from a file."""
+"""watch.py [WORKLOAD...]: a backlog to JSON lines, from the server and replayed from a file, and into the window."""
 
 import sys
 
 import drain
-from harness import backlog, race
-from replay import record, replaying
-
-START = "START_REPLICATION SLOT peer LOGICAL 0/0 (proto_version '1', publication_names 'bench')"
+from harness import BIN, backlog, race, report
+from replay import replaying
 
 for workload in sys.argv[1:] or ["bulk", "small-transactions"]:
     with backlog(workload) as (server, end):
@@ -14,12 +12,8 @@ for workload in sys.argv[1:] or ["bulk", "small-transactions"]:
             drain.tuskscope(server.uri, end),
             drain.pgwire(server, server.uri, end),
             drain.recvlogical(server, server.uri, end)])
-
-        recording = server.folder / "stream"
-        if not recording.exists():
-            drain.copy_slot(server, "pgoutput")
-            record(server, START, end, recording)
-            drain.drop_slot(server)
-        with replaying(server, recording) as proxy:
+        report(f"The same, into the window: {workload}",
+               [BIN / "changes_window", *drain.source_arguments(server.uri, end)])
+        with replaying(server, drain.recording(server, end)) as proxy:
             race(f"The same, replayed from a file: {workload}",
                  [drain.tuskscope(proxy.uri, end), drain.pgwire(server, proxy.uri, end)])

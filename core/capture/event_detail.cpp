@@ -26,6 +26,8 @@ Result<EventDetail> EventDetail::read(CaptureReader &reader, qint64 number)
             };
             detail.columns.append(
                 {event.relation->columns[index], valueIn(event.before), valueIn(event.after), isChanged(event, index)});
+            if (event.relation->identity == 'f') // The server then flags every column as key.
+                detail.columns.last().column.isKey = false;
         }
         detail.recordLsn = record.lsn;
         detail.recordTime = record.time;

@@ -100,7 +100,7 @@ private Q_SLOTS:
 
         clickCell(events(), 2);
         auto *values = child<QTableView>(m_view, "rowValues");
-        AWAIT_EQUAL(rowText(values->model(), 1), "status (key)|text|new|sent");
+        AWAIT_EQUAL(rowText(values->model(), 1), "status|text|new|sent");
         QVERIFY(values->model()->index(1, RowValuesModel::After).data(Qt::BackgroundRole).isValid());
         QVERIFY(!values->model()->index(0, RowValuesModel::After).data(Qt::BackgroundRole).isValid());
         clickCell(values, 2, RowValuesModel::After);

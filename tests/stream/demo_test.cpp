@@ -74,8 +74,8 @@ private Q_SLOTS:
         QFile::setPermissions(temporary.path(), QFile::permissions(temporary.path()) | QFile::ExeOther);
         Program demo({"TMPDIR=" + temporary.path(), Program::builtProgram("tuskscope"), "--demo"}, "env");
         const auto postmaster = [&] {
-            QFile file(temporary.filePath(QDir(temporary.path()).entryList({"tuskscope-*"}).value(0) +
-                                          "/data/postmaster.pid"));
+            const QString sandbox = QDir(temporary.path()).entryList({"tuskscope-*"}).value(0, "none");
+            QFile file(temporary.filePath(sandbox + "/data/postmaster.pid"));
             const QList<QByteArray> lines =
                 file.open(QFile::ReadOnly) ? file.readAll().split('\n') : QList<QByteArray>();
             return lines.value(7).startsWith("ready") ? lines.first().toLongLong() : 0;
