@@ -46,6 +46,12 @@ bool sendSignal(qint64 pid, Signal signal)
     return pid > 0 && kill(pid_t(pid), number) == 0;
 }
 
+void killGroup(qint64 pid)
+{
+    if (pid > 1 && kill(-pid_t(pid), SIGKILL) != 0)
+        kill(pid_t(pid), SIGKILL); // It has not made its group yet.
+}
+
 bool isRunning(qint64 pid)
 {
     // A process that has ended but was never reaped still answers kill(); its executable link is gone.

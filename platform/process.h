@@ -26,6 +26,8 @@ void prepareChild(QProcess &process, std::optional<Account> account, Lifetime li
 
 enum class Signal { Reload, Interrupt, Quit };
 bool sendSignal(qint64 pid, Signal signal);
+/// Ends a child of prepareChild() and all that it started.
+void killGroup(qint64 pid);
 bool isRunning(qint64 pid);
 /// Empty if there is no such process.
 QStringList commandLineOf(qint64 pid);

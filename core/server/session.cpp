@@ -9,7 +9,7 @@ Session::~Session()
     m_worker.post([state = m_state] { state->connection.reset(); }); // A socket must die on its own thread.
 }
 
-Status Session::State::ensureOpen(const Context &context)
+Status ensureOpen(ConnectionPtr &connection, const ConnectionConfig &config, const Context &context)
 {
     TUSK_CHECK(context.check());
     if (connection && connection->isOpen())

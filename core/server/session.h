@@ -5,6 +5,9 @@
 
 namespace Tusk {
 
+/// Opens the connection if there is none, or if it was lost.
+Status ensureOpen(ConnectionPtr &connection, const ConnectionConfig &config, const Context &context);
+
 /// A connection on a thread of its own, opened on first use and again after it was lost.
 class Session
 {
@@ -18,7 +21,7 @@ public:
     {
         using Outcome = std::invoke_result_t<Task, Connection &, const Context &>;
         return m_worker.run([state = m_state, task = std::move(task), context = Context{token}]() mutable -> Outcome {
-            TUSK_CHECK(state->ensureOpen(context));
+            TUSK_CHECK(ensureOpen(state->connection, state->config, context));
             return task(*state->connection, context);
         });
     }
@@ -35,8 +38,6 @@ public:
 private:
     struct State
     {
-        Status ensureOpen(const Context &context);
-
         ConnectionConfig config;
         ConnectionPtr connection;
     };

@@ -5,11 +5,10 @@
 
 #include <openssl/crypto.h>
 #include <openssl/evp.h>
+#include <unicode/usprep.h>
 
 namespace Tusk {
 namespace {
-
-const char *const Gs2Header = "n,,";
 
 QByteArray hmac(const QByteArray &key, const QByteArray &message)
 {
@@ -18,8 +17,22 @@ QByteArray hmac(const QByteArray &key, const QByteArray &message)
 
 } // namespace
 
-ScramClient::ScramClient(QByteArray password, QByteArray nonce, QByteArray user)
-    : m_password(std::move(password)), m_nonce(std::move(nonce)), m_user(std::move(user))
+QByteArray saslPrepare(const QString &password)
+{
+    if (std::ranges::all_of(password, [](QChar each) { return each.unicode() < 128; }))
+        return password.toUtf8();
+    constexpr int LongestExpansion = 18; // Of one character under NFKC.
+    UErrorCode status = U_ZERO_ERROR;
+    const icu::LocalUStringPrepProfilePointer profile(usprep_openByType(USPREP_RFC4013_SASLPREP, &status));
+    std::u16string prepared(password.size() * LongestExpansion, 0);
+    const int size = usprep_prepare(profile.getAlias(), QStringView(password).utf16(), int(password.size()),
+                                    prepared.data(), int(prepared.size()), USPREP_DEFAULT, nullptr, &status);
+    return U_SUCCESS(status) && size > 0 ? QStringView(prepared.data(), size).toUtf8() : password.toUtf8();
+}
+
+ScramClient::ScramClient(const QString &password, Binding binding, QByteArray nonce, QByteArray user)
+    : m_password(saslPrepare(password)), m_binding(std::move(binding)), m_nonce(std::move(nonce)),
+      m_user(std::move(user))
 {}
 
 QByteArray ScramClient::randomNonce()
@@ -36,7 +49,7 @@ QByteArray ScramClient::firstMessageBare() const
 
 QByteArray ScramClient::firstMessage() const
 {
-    return Gs2Header + firstMessageBare();
+    return m_binding.header + firstMessageBare();
 }
 
 Result<QByteArray> ScramClient::finalMessage(const QByteArray &serverFirst)
@@ -56,7 +69,7 @@ Result<QByteArray> ScramClient::finalMessage(const QByteArray &serverFirst)
                       int(salt.size()), iterations, EVP_sha256(), int(salted.size()),
                       reinterpret_cast<uchar *>(salted.data()));
 
-    const QByteArray withoutProof = "c=" + QByteArray(Gs2Header).toBase64() + ',' + parts[0];
+    const QByteArray withoutProof = "c=" + (m_binding.header + m_binding.data).toBase64() + ',' + parts[0];
     const QByteArray exchange = firstMessageBare() + ',' + serverFirst + ',' + withoutProof;
     QByteArray proof = hmac(salted, "Client Key");
     const QByteArray signature = hmac(QCryptographicHash::hash(proof, QCryptographicHash::Sha256), exchange);

@@ -35,6 +35,7 @@ struct Error
         Connection, ///< The connection failed or was lost.
         Protocol,   ///< The peer sent what the protocol does not allow.
         TimedOut,
+        TooSlow, ///< A statement passed the user's time limit.
         Cancelled,
         File,
     };

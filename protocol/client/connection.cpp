@@ -1,6 +1,7 @@
 #include "protocol/client/connection.h"
 
-#include "protocol/auth/authenticator.h"
+#include "protocol/client/connector.h"
+#include "protocol/client/request.h"
 
 #include <QVersionNumber>
 
@@ -8,61 +9,43 @@ namespace Tusk {
 
 using namespace Backend;
 
-Connection::Connection(ConnectionConfig config, std::unique_ptr<Transport> transport)
-    : m_config(std::move(config)), m_transport(std::move(transport))
-{}
+Connection::Connection(ConnectionConfig config) : m_requested(std::move(config)) {}
 
 Connection::~Connection()
 {
-    m_transport->send(Frontend::terminate());
+    if (m_transport)
+        m_transport->send(Frontend::terminate());
 }
 
 Result<ConnectionPtr> Connection::open(const ConnectionConfig &config, const Context &context)
 {
-    const Context limited = context.within(15s);
-    TUSK_TRY(transport, Transport::open(config, limited));
-    ConnectionPtr connection(new Connection(config, std::move(transport)));
-    TUSK_CHECK(connection->startUp(limited));
-    // Converting from SQL_ASCII means validating, and one stray byte would end the query or stream.
-    if (connection->parameter("server_encoding") == "SQL_ASCII")
-        TUSK_CHECK(connection->execute("SET client_encoding = 'SQL_ASCII'", limited));
+    ConnectionPtr connection(new Connection(config));
+    TUSK_CHECK(Connector(*connection, context).connect());
     return connection;
 }
 
-Status Connection::startUp(const Context &context)
+Status Connection::reopen(const Context &context)
 {
-    QMap<QString, QString> parameters = {{"user", m_config.user()},
-                                         {"database", m_config.database()},
-                                         {"application_name", "tuskscope"},
-                                         {"client_encoding", "UTF8"}};
-    parameters.insert(m_config.settings);
-    m_transport->setMessageLimit(64 << 10);
-    m_transport->send(Frontend::startup(parameters));
+    m_transport->send(Frontend::terminate());
+    m_transport->close();
+    hasSessionState = false;
+    return Connector(*this, context).connect();
+}
 
-    Authenticator authenticator(m_config.user(), m_config.keywords.value("password"));
-    for (bool first = true;; first = false) {
-        const Result<Frame> frame = receive(context);
-        if (first && !frame && frame.error().kind == Error::Kind::Protocol)
-            return fail(Error::Kind::Protocol, tr("What answers at %1 is not PostgreSQL.").arg(m_config.label()),
-                        tr("Check the port."));
-        TUSK_CHECK(frame);
-        if (frame->tag == AuthenticationTag) {
-            TUSK_TRY(request, parseAuthentication(frame->body));
-            TUSK_TRY(response, authenticator.respond(request));
-            m_transport->send(response);
-        } else if (frame->tag == BackendKeyDataTag) {
-            TUSK_TRY(key, parseBackendKeyData(frame->body));
-            m_key = key;
-        } else if (frame->tag == ErrorResponseTag) {
-            TUSK_TRY(message, parseServerMessage(frame->body));
-            return fail(Error::fromServer(message));
-        } else if (frame->tag == ReadyForQueryTag && authenticator.isDone()) {
-            m_transport->setMessageLimit(FrameBuffer::MaxMessageSize);
-            return {};
-        } else {
-            return fail(unexpectedMessage(frame->tag, tr("start-up")));
-        }
+Result<bool> Connection::isPooled(const Context &context)
+{
+    if (!m_isPooled) {
+        // A pooler makes up the process id that it gives us for cancelling.
+        TUSK_TRY(row, queryRow("SELECT pg_catalog.pg_backend_pid() AS pid", context));
+        m_isPooled = row.integer("pid") != backendPid();
     }
+    return *m_isPooled;
+}
+
+Status Connection::requireDirect(const QString &feature, const Context &context)
+{
+    TUSK_TRY(pooled, isPooled(context));
+    return pooled ? fail(needsDirectConnection(feature)) : Status();
 }
 
 Result<bool> Connection::handleAsynchronous(const Frame &frame)
@@ -73,7 +56,7 @@ Result<bool> Connection::handleAsynchronous(const Frame &frame)
             onNotification(notification);
     } else if (frame.tag == NoticeResponseTag) {
         TUSK_TRY(notice, parseServerMessage(frame.body));
-        if (onNotice)
+        if (onNotice && (!m_request || m_request->preambleLeft == 0))
             onNotice(notice);
     } else if (frame.tag == ParameterStatusTag) {
         TUSK_TRY(status, parseParameterStatus(frame.body));

@@ -11,8 +11,20 @@ struct Statement
 {
     QString sql;
     QList<Frontend::Parameter> parameters;
+    /// Which result columns come in binary; all are text if it is empty.
+    QList<bool> binaryColumns;
 
     static Statement withText(const QString &sql, const QStringList &values);
+};
+
+/// What a statement would take and return.
+struct StatementDescription
+{
+    QList<quint32> parameterTypes;
+    QList<Backend::ColumnDescription> columns;
+
+    /// For Statement::binaryColumns: bytea as its own bytes, at half the size of its text.
+    QList<bool> byteaColumns() const;
 };
 
 class Connection;
@@ -25,6 +37,8 @@ class Connection
 public:
     static Result<ConnectionPtr> open(const ConnectionConfig &config, const Context &context);
     ~Connection();
+    /// Replaces the session with a new one, keeping the callbacks.
+    Status reopen(const Context &context);
 
     /// Runs one or more statements with the simple protocol, the only one that replication connections take.
     Status run(const QString &sql, ResultHandler &handler, const Context &context);
@@ -39,6 +53,17 @@ public:
     Result<Row> queryRow(const QString &sql, const Context &context);
     /// A result for each statement of the script.
     Result<QList<ResultSet>> queryAll(const QString &sql, const Context &context);
+    /// A result for each statement, in one round trip.
+    Result<QList<ResultSet>> queryPipeline(const QList<Statement> &statements, const Context &context);
+    /// Parses the statement and runs nothing.
+    Result<StatementDescription> describe(const Statement &statement, const Context &context);
+
+    /// Whether a pooler such as PgBouncer stands between us and the server. The first call may send a query.
+    Result<bool> isPooled(const Context &context);
+    /// Fails through a pooler, saying that `feature` needs a direct connection.
+    Status requireDirect(const QString &feature, const Context &context);
+    /// Whether settings such as read-only had to be left out at start-up, and are sent with each transaction.
+    bool repeatsSettings() const { return !m_preamble.isEmpty(); }
 
     /// Sends a command that opens a two-way copy, such as START_REPLICATION. Then read from transport().
     Status beginCopyBoth(const QString &command, const Context &context);
@@ -49,6 +74,8 @@ public:
     Result<bool> handleAsynchronous(const Frame &frame);
 
     Transport &transport() { return *m_transport; }
+    const LinkSecurity &security() const { return m_security; }
+    /// Names only the host that was reached, so that a second connection finds the same server.
     const ConnectionConfig &config() const { return m_config; }
     bool isOpen() const { return m_transport->isOpen(); }
     qint32 backendPid() const { return m_key.pid; }
@@ -60,21 +87,29 @@ public:
 
     std::function<void(const ServerMessage &)> onNotice;
     std::function<void(const Backend::Notification &)> onNotification;
+    /// Set by whoever runs a statement whose effect a new session would lack, such as SET.
+    bool hasSessionState = false;
 
 private:
     class Exchange;
+    friend class Connector;
+    struct Request;
 
-    Connection(ConnectionConfig config, std::unique_ptr<Transport> transport);
-    Status startUp(const Context &context);
+    explicit Connection(ConnectionConfig config);
     Result<Frame> receive(const Context &context);
-    void abandonQuery();
+    void sendRequest(const QByteArray &messages, Request request);
+    Status finishRequest(Exchange &exchange, const Context &context);
 
+    ConnectionConfig m_requested;
     ConnectionConfig m_config;
     std::unique_ptr<Transport> m_transport;
+    LinkSecurity m_security;
     QMap<QString, QString> m_parameters;
     Backend::BackendKeyData m_key;
     Backend::TransactionState m_transactionState = Backend::TransactionState::Idle;
-    bool m_extended = false;
+    std::optional<bool> m_isPooled;
+    QStringList m_preamble; ///< Statements that begin each transaction.
+    std::unique_ptr<Request> m_request;
 };
 
 } // namespace Tusk

@@ -1,5 +1,7 @@
 #include "protocol/client/connection.h"
 
+#include "protocol/client/request.h"
+
 namespace Tusk {
 
 using namespace Backend;
@@ -8,7 +10,9 @@ using namespace Backend;
 class Connection::Exchange
 {
 public:
-    Exchange(Connection &connection, ResultHandler &handler) : m_connection(connection), m_handler(handler) {}
+    Exchange(Connection &connection, ResultHandler &handler)
+        : m_connection(connection), m_request(*connection.m_request), m_handler(handler)
+    {}
 
     /// Fails when the exchange did not reach its end; an error that the server reported is in `serverError`.
     Status follow(const Context &context)
@@ -22,21 +26,51 @@ public:
             }
             if (frame.tag == CopyBothResponseTag && expectsCopyBoth)
                 return {};
-            TUSK_CHECK(handle(frame, context));
+            if (Status handled = handle(frame, context); !handled) {
+                m_isCutShort = true;
+                return handled;
+            }
         }
+    }
+
+    /// Stops the query on the server after follow() gave up for `cause`, and says how it ended after all.
+    Status abandon(Error cause)
+    {
+        // Closing the socket would not do: a backend that waits for a lock never notices.
+        const bool isFar = m_connection.security().route == LinkSecurity::Route::SshTunnel;
+        const Context grace = Context().within(isFar ? 10s : 3s);
+        if (const auto side = m_connection.transport().openTwin(m_connection.config(), grace)) {
+            (*side)->send(Frontend::cancelRequest(m_connection.m_key.pid, m_connection.m_key.key));
+            std::ignore = (*side)->receive(grace); // Once it hangs up, the request cannot hit a later query.
+        }
+        m_isAbandoned = true;
+        const std::optional<Error> earlier = std::exchange(serverError, {});
+        if (!follow(grace)) {
+            m_connection.transport().close();
+            cause.hint = tr("The server did not confirm the cancel, so the statement may still take effect.");
+        } else if (!serverError && !earlier) {
+            if (!m_isCutShort)
+                return {};
+            cause.hint = tr("The statement had already finished on the server.");
+        }
+        serverError = earlier;
+        return fail(cause);
     }
 
     std::optional<Error> serverError;
     bool expectsCopyBoth = false;
-    bool discardsRows = false;
+    QList<quint32> parameterTypes;
 
 private:
     Status handle(const Frame &frame, const Context &context)
     {
+        if (m_isAbandoned && frame.tag != ErrorResponseTag && frame.tag != CopyInResponseTag) [[unlikely]] {
+            m_isCutShort = m_isCutShort || frame.tag == DataRowTag || frame.tag == CopyDataTag;
+            if (m_isCutShort)
+                return {};
+        }
         switch (frame.tag) {
         case DataRowTag:
-            if (discardsRows)
-                return {};
             TUSK_CHECK(parseDataRow(frame.body, m_values));
             if (qsizetype(m_values.size()) != m_columnCount)
                 return fail(Error::Kind::Protocol, tr("A row does not have the columns that the server described."));
@@ -49,12 +83,24 @@ private:
         case CommandCompleteTag: {
             TUSK_TRY(tag, parseCommandComplete(frame.body));
             m_columnCount = -1;
+            if (m_request.preambleLeft > 0) {
+                --m_request.preambleLeft;
+                return {};
+            }
+            m_request.log.count(tag);
             return m_handler.complete(tag);
         }
         case ErrorResponseTag: {
             TUSK_TRY(message, parseServerMessage(frame.body));
+            if (const int position = message.fields.value('P').toInt(); position > m_request.preambleLength)
+                message.fields['P'] = QString::number(position - m_request.preambleLength);
             if (!serverError)
                 serverError = Error::fromServer(message);
+            return {};
+        }
+        case ParameterDescriptionTag: {
+            TUSK_TRY(types, parseParameterDescription(frame.body));
+            parameterTypes = types;
             return {};
         }
         case CopyOutResponseTag: {
@@ -77,6 +123,8 @@ private:
         Transport &transport = m_connection.transport();
         const Status sent = [&]() -> Status {
             for (;;) {
+                if (m_isAbandoned)
+                    return fail(Error::Kind::Cancelled, tr("Cancelled."));
                 TUSK_CHECK(context.check());
                 TUSK_TRY(piece, m_handler.copyIn());
                 if (piece.isEmpty())
@@ -88,12 +136,15 @@ private:
         if (!sent)
             serverError = sent.error();
         transport.send(sent ? Frontend::copyDone() : Frontend::copyFail(sent.error().message.toUtf8()));
-        if (m_connection.m_extended) // The server ignored our Sync while it was copying.
+        if (m_request.isExtended) // The server ignored our Sync while it was copying.
             transport.send(Frontend::sync());
     }
 
     Connection &m_connection;
+    Request &m_request;
     ResultHandler &m_handler;
+    bool m_isAbandoned = false;
+    bool m_isCutShort = false; ///< The handler has missed something.
     std::vector<RawValue> m_values;
     qsizetype m_columnCount = -1;
 };
@@ -106,36 +157,47 @@ Statement Statement::withText(const QString &sql, const QStringList &values)
     return statement;
 }
 
+QList<bool> StatementDescription::byteaColumns() const
+{
+    constexpr quint32 ByteaType = 17;
+    QList<bool> binary;
+    for (const ColumnDescription &column : columns)
+        binary.append(column.type == ByteaType);
+    return binary;
+}
+
+void Connection::sendRequest(const QByteArray &messages, Request request)
+{
+    m_request = std::make_unique<Request>(std::move(request));
+    m_transport->send(messages);
+}
+
+Status Connection::finishRequest(Exchange &exchange, const Context &context)
+{
+    Status outcome = exchange.follow(context);
+    if (!outcome && outcome.error().kind == Error::Kind::Protocol)
+        m_transport->close();
+    else if (!outcome && isOpen())
+        outcome = exchange.abandon(outcome.error());
+    if (exchange.serverError)
+        outcome = fail(*exchange.serverError);
+    m_request->preambleLeft = 0;
+    m_request->log.finish(outcome);
+    return outcome;
+}
+
 void Connection::beginQuery(const QString &sql)
 {
-    m_extended = false;
-    m_transport->send(Frontend::query(sql.toUtf8()));
+    const QStringList preamble = m_transactionState == TransactionState::Idle ? m_preamble : QStringList();
+    const QString whole = (preamble + QStringList{sql}).join("; ");
+    sendRequest(Frontend::query(whole.toUtf8()),
+                {.log = {*this, whole}, .preambleLeft = preamble.size(), .preambleLength = whole.size() - sql.size()});
 }
 
 Status Connection::finishQuery(ResultHandler &handler, const Context &context)
 {
     Exchange exchange(*this, handler);
-    const Status followed = exchange.follow(context);
-    if (!followed && followed.error().kind == Error::Kind::Protocol)
-        m_transport->close();
-    else if (!followed && isOpen())
-        abandonQuery();
-    return exchange.serverError ? fail(*exchange.serverError) : followed;
-}
-
-void Connection::abandonQuery()
-{
-    // Closing the socket would not do: a backend that waits for a lock never notices.
-    const Context grace = Context().within(3s);
-    if (const auto side = Transport::open(m_config, grace)) {
-        (*side)->send(Frontend::cancelRequest(m_key.pid, m_key.key));
-        std::ignore = (*side)->receive(grace); // Once it hangs up, the request cannot hit a later query.
-    }
-    ResultHandler ignoring;
-    Exchange rest(*this, ignoring);
-    rest.discardsRows = true;
-    if (!rest.follow(grace))
-        m_transport->close();
+    return finishRequest(exchange, context);
 }
 
 Status Connection::beginCopyBoth(const QString &command, const Context &context)
@@ -144,8 +206,7 @@ Status Connection::beginCopyBoth(const QString &command, const Context &context)
     ResultHandler ignoring;
     Exchange exchange(*this, ignoring);
     exchange.expectsCopyBoth = true;
-    const Status followed = exchange.follow(context);
-    return exchange.serverError ? fail(*exchange.serverError) : followed;
+    return finishRequest(exchange, context);
 }
 
 Status Connection::run(const QString &sql, ResultHandler &handler, const Context &context)
@@ -158,14 +219,50 @@ Status Connection::run(const QString &sql, ResultHandler &handler, const Context
 Status Connection::run(const QList<Statement> &statements, ResultHandler &handler, const Context &context)
 {
     TUSK_CHECK(context.check());
+    QList<Statement> all;
+    for (const QString &sql : m_transactionState == TransactionState::Idle ? m_preamble : QStringList())
+        all.append({sql});
+    all.append(statements);
+
     QByteArray messages;
-    for (const Statement &statement : statements) {
+    for (const Statement &statement : all) {
+        if (statement.parameters.size() > std::numeric_limits<quint16>::max())
+            return fail(Error::Kind::Input, tr("A statement takes at most 65,535 parameters."));
         messages += Frontend::parse(statement.sql.toUtf8(), statement.parameters) +
-                    Frontend::bind(statement.parameters) + Frontend::describePortal() + Frontend::execute();
+                    Frontend::bind(statement.parameters, statement.binaryColumns) + Frontend::describePortal() +
+                    Frontend::execute();
     }
-    m_extended = true;
-    m_transport->send(messages + Frontend::sync());
+    sendRequest(messages + Frontend::sync(),
+                {.log = {*this, all}, .isExtended = true, .preambleLeft = all.size() - statements.size()});
     return finishQuery(handler, context);
+}
+
+Result<StatementDescription> Connection::describe(const Statement &statement, const Context &context)
+{
+    struct Describer : ResultHandler
+    {
+        Status columns(const QList<ColumnDescription> &columns) override
+        {
+            described = columns;
+            return {};
+        }
+        QList<ColumnDescription> described;
+    } describer;
+
+    TUSK_CHECK(context.check());
+    sendRequest(Frontend::parse(statement.sql.toUtf8(), statement.parameters) + Frontend::describeStatement() +
+                    Frontend::sync(),
+                {.log = {*this, "/* described, not run */ " + statement.sql}, .isExtended = true});
+    Exchange exchange(*this, describer);
+    TUSK_CHECK(finishRequest(exchange, context));
+    return StatementDescription{exchange.parameterTypes, describer.described};
+}
+
+Result<QList<ResultSet>> Connection::queryPipeline(const QList<Statement> &statements, const Context &context)
+{
+    ResultCollector collector;
+    TUSK_CHECK(run(statements, collector, context));
+    return std::move(collector.results);
 }
 
 Status Connection::execute(const QString &sql, const Context &context)
@@ -189,9 +286,8 @@ Result<ResultSet> Connection::query(const QString &sql, const Context &context)
 
 Result<ResultSet> Connection::query(const QString &sql, const QStringList &values, const Context &context)
 {
-    ResultCollector collector;
-    TUSK_CHECK(run({Statement::withText(sql, values)}, collector, context));
-    return collector.results.value(0);
+    TUSK_TRY(results, queryPipeline({Statement::withText(sql, values)}, context));
+    return results.value(0);
 }
 
 Result<Row> Connection::queryRow(const QString &sql, const Context &context)

@@ -2,18 +2,30 @@
 
 #include "protocol/base/context.h"
 #include "protocol/client/connection_config.h"
+#include "protocol/client/link_security.h"
 #include "protocol/wire/frame_buffer.h"
 
 class QTcpSocket;
 
 namespace Tusk {
 
+class SshTunnel;
+class TlsSession;
+
 /// A socket that sends bytes and receives frames. It belongs to the thread that opened it.
 class Transport
 {
 public:
-    static Result<std::unique_ptr<Transport>> open(const ConnectionConfig &config, const Context &context);
+    /// Connects to the config's one host, at `address` if that is not empty. Nothing is encrypted yet.
+    static Result<std::unique_ptr<Transport>> open(const ConnectionConfig &config, const QString &address,
+                                                   const Context &context);
     ~Transport();
+
+    /// False if the server has no TLS, which leaves the socket usable without.
+    Result<bool> startTls(const ConnectionConfig &config, const Context &context);
+    /// Another transport to the same address, as well protected as this one.
+    Result<std::unique_ptr<Transport>> openTwin(const ConnectionConfig &config, const Context &context) const;
+    const LinkSecurity &security() const { return m_security; }
 
     /// Queues the bytes and sends what the socket takes now. A failure shows at the next read.
     void send(QByteArrayView bytes);
@@ -35,8 +47,18 @@ public:
 
 private:
     Transport();
+    Status connect(const ConnectionConfig &config, const Context &context);
+    Result<bool> requestTls(const Context &context);
+    Status waitForBytes(const Context &context, const std::function<bool()> &interrupted = {});
+    Result<qsizetype> decrypt();
+    void write(QByteArrayView bytes);
+    Error closedError(const Context &context);
 
+    std::unique_ptr<SshTunnel> m_tunnel;
     std::unique_ptr<QTcpSocket> m_socket;
+    std::unique_ptr<TlsSession> m_tls;
+    QString m_address;
+    LinkSecurity m_security;
     FrameBuffer m_frames;
     quint32 m_messageLimit = FrameBuffer::MaxMessageSize;
 };

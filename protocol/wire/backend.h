@@ -37,7 +37,16 @@ enum Tag : char {
 
 struct Authentication
 {
-    enum Code : qint32 { Ok = 0, Cleartext = 3, Md5 = 5, Sasl = 10, SaslContinue = 11, SaslFinal = 12 };
+    enum Code : qint32 {
+        Ok = 0,
+        Cleartext = 3,
+        Md5 = 5,
+        Gss = 7,
+        Sspi = 9,
+        Sasl = 10,
+        SaslContinue = 11,
+        SaslFinal = 12
+    };
     qint32 code = Ok;
     std::string_view data;
 };

@@ -10,6 +10,7 @@
 namespace Tusk::Frontend {
 
 constexpr quint32 Protocol30 = 0x00030000;
+constexpr quint32 Protocol32 = 0x00030002;
 
 /// A value for a `$n` placeholder. No value is NULL; type 0 lets the server infer it.
 struct Parameter

@@ -1,0 +1,90 @@
+#include "core/profiles/resolve.h"
+
+#include "core/profiles/connection_string.h"
+#include "protocol/client/keywords.h"
+
+namespace Tusk {
+namespace {
+
+QList<KeywordSource> environmentSources()
+{
+    QList<KeywordSource> sources;
+    for (const Keyword &keyword : Keyword::all()) {
+        if (keyword.variable && !qEnvironmentVariableIsEmpty(keyword.variable))
+            sources.append({keyword.variable, {{keyword.name, qEnvironmentVariable(keyword.variable)}}});
+    }
+    if (qgetenv("PGREQUIRESSL").startsWith('1'))
+        sources.append({"PGREQUIRESSL", {{"sslmode", "require"}}});
+    return sources;
+}
+
+std::optional<QString> firstValue(const QList<KeywordSource> &sources, const QString &name)
+{
+    for (const KeywordSource &source : sources) {
+        if (source.keywords.contains(name))
+            return source.keywords[name];
+    }
+    return std::nullopt;
+}
+
+} // namespace
+
+Result<ResolvedConnection> resolveKeywords(QList<KeywordSource> sources)
+{
+    const QList<KeywordSource> environment = environmentSources();
+    const bool namesServer =
+        std::ranges::any_of(QStringList{"host", "hostaddr", "port", "service"},
+                            [&](const QString &name) { return firstValue(sources + environment, name).has_value(); });
+    if (!namesServer && !qEnvironmentVariableIsEmpty("DATABASE_URL")) {
+        Result<Keywords> keywords = parseConnectionString(qEnvironmentVariable("DATABASE_URL"));
+        if (!keywords)
+            keywords.error().message.prepend("DATABASE_URL: ");
+        TUSK_CHECK(keywords);
+        sources.append({"DATABASE_URL", *keywords});
+    }
+    if (const QString name = firstValue(sources + environment, "service").value_or(QString()); !name.isEmpty()) {
+        TUSK_TRY(service, readService(name));
+        sources.append(service);
+    }
+
+    ResolvedConnection resolved;
+    for (const KeywordSource &source : sources + environment) {
+        for (const auto &[name, value] : source.keywords.asKeyValueRange()) {
+            if (resolved.origins.contains(name))
+                continue;
+            resolved.config.keywords[name] = value;
+            resolved.origins[name] = source.origin;
+            if (const Keyword *keyword = Keyword::find(name); keyword && keyword->kind == Keyword::Unused)
+                resolved.notes.append(tr("%1 (from %2) has no effect in Tuskscope.").arg(name, source.origin));
+        }
+    }
+    TUSK_CHECK(checkKeywords(resolved.config));
+    return resolved;
+}
+
+Result<ResolvedConnection> resolveProfile(const Profile &profile, QList<KeywordSource> overrides)
+{
+    overrides.append({tr("the profile"), profile.keywords});
+    TUSK_TRY(resolved, resolveKeywords(overrides));
+    resolved.config.readOnly = profile.readOnly;
+    resolved.config.sshDestination = profile.sshDestination;
+    resolved.config.passwordCommand = profile.passwordCommand;
+    resolved.config.profileId = profile.id;
+    return resolved;
+}
+
+Result<Keywords> parseDatabaseArgument(const QString &text)
+{
+    if (isConnectionString(text))
+        return parseConnectionString(text);
+    return text.isEmpty() ? Keywords() : Keywords{{"dbname", text}};
+}
+
+Result<ConnectionConfig> resolveConnection(const QString &databaseArgument)
+{
+    TUSK_TRY(keywords, parseDatabaseArgument(databaseArgument));
+    TUSK_TRY(resolved, resolveKeywords({{tr("the connection string"), keywords}}));
+    return resolved.config;
+}
+
+} // namespace Tusk

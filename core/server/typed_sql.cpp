@@ -1,0 +1,45 @@
+#include "core/server/typed_sql.h"
+
+#include "core/sql/read_only.h"
+
+namespace Tusk {
+namespace {
+
+/// A pooler hands its server connection to another client next, with whatever was set on it.
+Status checkLeavesNoSetting(Connection &connection, const SqlFacts &facts, const Context &context)
+{
+    static const QStringList keptByPooler = {"application_name", "client_encoding", "datestyle", "timezone",
+                                             "standard_conforming_strings"};
+    for (const QString &setting : facts.sessionSettings) {
+        if (keptByPooler.contains(setting))
+            continue;
+        Status direct = connection.requireDirect(tr("Setting %1 for the session").arg(setting), context);
+        if (!direct && direct.error().kind == Error::Kind::Refused)
+            direct.error().hint = tr("It would stay behind for other clients. Use SET LOCAL inside a transaction.");
+        return direct;
+    }
+    return {};
+}
+
+} // namespace
+
+Status runTypedSql(Connection &connection, const Statement &statement, ResultHandler &handler,
+                   const StatementPolicy &policy, const Context &context)
+{
+    const SqlFacts facts = classifySql(statement.sql);
+    TUSK_CHECK(checkReadOnly(connection, statement.sql, facts));
+    TUSK_CHECK(checkLeavesNoSetting(connection, facts, context));
+    connection.hasSessionState = connection.hasSessionState || facts.mayChangeSession;
+
+    const bool isScript = statement.parameters.isEmpty() && statement.binaryColumns.isEmpty();
+    return withRetries(connection, handler, facts.isKnownReadOnly ? policy.retries : Retries{.count = 0}, context,
+                       [&](ResultHandler &results) {
+                           return withTimeLimit(
+                               connection, statement.sql, policy.timeLimit, context, [&](const Context &limited) {
+                                   return isScript ? connection.run(statement.sql, results, limited)
+                                                   : connection.run(QList{statement}, results, limited);
+                               });
+                       });
+}
+
+} // namespace Tusk
