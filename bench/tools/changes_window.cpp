@@ -1,0 +1,93 @@
+// Times the Changes view: taking in a backlog and scrolling through it or, with --commit, showing one commit.
+
+#include "app/options/connection_options.h"
+#include "app/options/source_options.h"
+#include "bench/tools/window_meter.h"
+#include "ui/changes/source_picker.h"
+#include "ui/events/event_list.h"
+#include "ui/shell/main_window.h"
+
+#include <QRandomGenerator>
+#include <QScrollBar>
+#include <QTableView>
+
+using namespace Tusk;
+using namespace Tusk::Bench;
+
+namespace {
+
+void timeCommits(ServerLink &server, EventList &list, const QString &sql)
+{
+    QList<double> delays;
+    for (int round = 0; round < 100; ++round) {
+        runFor(1ms * QRandomGenerator::global()->bounded(30, 130));
+        const qint64 rows = list.listing().rowCount();
+        QElapsedTimer clock;
+        clock.start();
+        server.session().run([sql](Connection &connection, const Context &context) { return connection.execute(sql, context); });
+        runUntil([&] { return list.listing().rowCount() >= rows + 3; });
+        list.table()->viewport()->repaint();
+        delays.append(double(clock.nsecsElapsed()) / 1e6);
+    }
+    printSpread("From sending the statement to painted", delays);
+}
+
+void timeJumps(EventList &list)
+{
+    auto *bar = list.findChild<QScrollBar *>("eventScrollBar");
+    QList<double> delays;
+    for (int round = 0; round < 200; ++round) {
+        QElapsedTimer clock;
+        clock.start();
+        bar->setValue(QRandomGenerator::global()->bounded(bar->maximum()));
+        runUntil([&] { return list.listing().row(list.topRow()) != nullptr; });
+        list.table()->viewport()->repaint();
+        delays.append(double(clock.nsecsElapsed()) / 1e6);
+    }
+    printSpread("A jump to a random row, until painted", delays);
+}
+
+} // namespace
+
+int main(int argc, char **argv)
+{
+    const QApplication application(argc, argv);
+    Arguments arguments("changes_window", {});
+    ConnectionOptions connection;
+    SourceOptions source;
+    QString commit;
+    qint64 events = INT64_MAX;
+    connection.declare(arguments);
+    source.declare(arguments);
+    arguments.option("--commit", commit, "Time this statement instead");
+    arguments.option("--events", events, "Stop after this many");
+    if (const std::optional<int> status = arguments.parse(argc, argv))
+        return *status;
+
+    Theme::instance().apply(Theme::Mode::Light);
+    auto window = std::make_unique<MainWindow>();
+    ServerLink &server = window->addServer("bench", *connection.resolve());
+    View *view = window->openView(server, {"changes"});
+    auto &list = *view->findChild<EventList *>();
+    window->show();
+    runFor(500ms);
+
+    const StallMeter stalls;
+    QElapsedTimer clock;
+    clock.start();
+    view->open({{"request", QVariant::fromValue(WatchRequest{source.resolve()})}});
+    if (commit.isEmpty()) {
+        runUntil([&] {
+            const EventListing &listing = list.listing();
+            return listing.rowCount() >= events || (view->status().contains("stopped") && listing.rowCount() == listing.capture()->eventCount());
+        });
+        fmt::print("- {} events on screen after {:.2f} s; longest stall {:.0f} ms\n", list.listing().rowCount(), double(clock.elapsed()) / 1000, stalls.longestMillis());
+        timeJumps(list);
+        fmt::print("- Peak memory: {} MB\n", peakMegabytes());
+    } else {
+        runUntil([&] { return view->status().contains("streaming"); });
+        timeCommits(server, list, commit);
+    }
+    window.reset();
+    Worker::waitForAll();
+}
