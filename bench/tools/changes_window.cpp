@@ -24,7 +24,8 @@ void timeCommits(ServerLink &server, EventList &list, const QString &sql)
         const qint64 rows = list.listing().rowCount();
         QElapsedTimer clock;
         clock.start();
-        server.session().run([sql](Connection &connection, const Context &context) { return connection.execute(sql, context); });
+        server.session().run(
+            [sql](Connection &connection, const Context &context) { return connection.execute(sql, context); });
         runUntil([&] { return list.listing().rowCount() >= rows + 3; });
         list.table()->viewport()->repaint();
         delays.append(double(clock.nsecsElapsed()) / 1e6);
@@ -79,9 +80,11 @@ int main(int argc, char **argv)
     if (commit.isEmpty()) {
         runUntil([&] {
             const EventListing &listing = list.listing();
-            return listing.rowCount() >= events || (view->status().contains("stopped") && listing.rowCount() == listing.capture()->eventCount());
+            return listing.rowCount() >= events ||
+                   (view->status().contains("stopped") && listing.rowCount() == listing.capture()->eventCount());
         });
-        fmt::print("- {} events on screen after {:.2f} s; longest stall {:.0f} ms\n", list.listing().rowCount(), double(clock.elapsed()) / 1000, stalls.longestMillis());
+        fmt::print("- {} events on screen after {:.2f} s; longest stall {:.0f} ms\n", list.listing().rowCount(),
+                   double(clock.elapsed()) / 1000, stalls.longestMillis());
         timeJumps(list);
         fmt::print("- Peak memory: {} MB\n", peakMegabytes());
     } else {

@@ -57,7 +57,8 @@ inline long peakMegabytes()
 inline void printSpread(const char *what, QList<double> millis)
 {
     std::ranges::sort(millis);
-    fmt::print("- {}: median {:.1f} ms, worst {:.1f} ms of {}\n", what, millis.at(millis.size() / 2), millis.last(), millis.size());
+    fmt::print("- {}: median {:.1f} ms, worst {:.1f} ms of {}\n", what, millis.at(millis.size() / 2), millis.last(),
+               millis.size());
 }
 
 } // namespace Tusk::Bench

@@ -3,7 +3,6 @@
 #include "ui/shell/sidebar.h"
 #include "ui/widgets/basics.h"
 
-#include <QActionGroup>
 #include <QCloseEvent>
 #include <QMenuBar>
 #include <QMessageBox>
@@ -107,20 +106,6 @@ void MainWindow::createMenus()
         connect(this, &MainWindow::currentChanged, action, [this, action] { action->setEnabled(currentServer()); });
     }
     menu(Menu::View)->addSeparator();
-
-    QMenu *themes = menu(Menu::View)->addMenu(tr("&Theme"));
-    auto *group = new QActionGroup(this);
-    const std::pair<QString, Theme::Mode> modes[] = {
-        {tr("&System"), Theme::Mode::System}, {tr("&Light"), Theme::Mode::Light}, {tr("&Dark"), Theme::Mode::Dark}};
-    for (const auto &[title, mode] : modes) {
-        QAction *action = themes->addAction(title, this, [mode = mode] {
-            Theme::instance().apply(mode);
-            Theme::instance().save();
-        });
-        action->setCheckable(true);
-        action->setChecked(Theme::instance().mode() == mode);
-        group->addAction(action);
-    }
 }
 
 ServerLink &MainWindow::addServer(const QString &name, const ConnectionConfig &config)

@@ -1,5 +1,7 @@
 #include "ui/theme/theme.h"
 
+#include "core/settings/preferences.h"
+
 #include <QApplication>
 #include <QFile>
 #include <QFontDatabase>
@@ -71,7 +73,7 @@ Theme::Theme() : m_systemIsDark(QApplication::palette().window().color().lightne
     QApplication::setStyle("Fusion");
     QFont font = QApplication::font();
     font.setFamilies({"Inter", font.family()});
-    font.setPointSizeF(9.5);
+    font.setPointSizeF(Preferences::current().fontSize - 0.5); // Inter runs large.
     QApplication::setFont(font);
 }
 
