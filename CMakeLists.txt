@@ -33,6 +33,7 @@ file(GLOB demo_files CONFIGURE_DEPENDS resources/demo/*.sql)
 qt_add_resources(core demo_resources PREFIX / BASE resources FILES ${demo_files} OUTPUT_TARGETS demo_targets)
 
 add_subdirectory(app)
+add_subdirectory(packaging)
 if(BUILD_TESTING)
     add_subdirectory(tests)
     add_subdirectory(bench)

@@ -14,5 +14,4 @@ target_link_libraries(tuskscope-cli PRIVATE options)
 add_executable(tuskscope ${gui_sources})
 target_link_libraries(tuskscope PRIVATE options $<LINK_LIBRARY:WHOLE_ARCHIVE,ui>)
 
-install(TARGETS tuskscope tuskscope-cli)
 target_precompile_headers(tuskscope-cli PRIVATE ${TUSK_CORE_HEADERS})

@@ -46,3 +46,17 @@ build() {
     cmake --preset "$preset" --log-level=WARNING >&2
     cmake --build --preset "$preset" --parallel "$(nproc)" ${1:+--target "$@"} >&2
 }
+
+# conda_bin NAME PACKAGE...: prints the bin folder of these conda-forge packages, installing them first if need be.
+conda_bin() {
+    # Not under the home folder: as root, servers run as a user who could not enter that.
+    local prefix=/var/tmp/tuskscope-$EUID/$1
+    shift
+    if [[ ! -d $prefix/bin ]]; then
+        command -v micromamba >/dev/null || { echo "Installing $* needs micromamba on the PATH." >&2 && return 1; }
+        echo "Installing from conda-forge into $prefix: $*" >&2
+        micromamba create --quiet --yes --prefix "$prefix" --channel conda-forge "$@" >&2 || return
+    fi
+    [[ -O ${prefix%/*} ]] || { echo "${prefix%/*} belongs to another user." >&2 && return 1; }
+    echo "$prefix/bin"
+}
