@@ -15,7 +15,10 @@ SocketBreaker::~SocketBreaker()
 
 void SocketBreaker::breakConnection() const
 {
-    shutdown(m_descriptor, SHUT_RDWR);
+    // A peer that is blocked in writing to us never sees a shutdown. Dissolving the association sends it a reset.
+    const sockaddr nowhere{.sa_family = AF_UNSPEC};
+    if (connect(m_descriptor, &nowhere, sizeof nowhere) != 0)
+        shutdown(m_descriptor, SHUT_RDWR);
 }
 
 } // namespace Tusk::Platform

@@ -13,7 +13,7 @@ Status EventPrinter::print(const Record &record, Events events)
         if (isFull())
             break;
         TUSK_CHECK(m_format->write(record, event, m_text));
-        --m_left;
+        m_left -= event.kind != EventKind::Gap;
         if (m_text.size() >= PieceSize)
             TUSK_CHECK(flush());
     }

@@ -19,19 +19,10 @@ struct ListenProgress
     QString lossReason; ///< Of the gap that is open.
 };
 
-Status addRecord(StreamSink &sink, Decoder &decoder, const Record &record)
-{
-    TUSK_TRY(events, decoder.decode(record));
-    return sink.add(record, events);
-}
-
 Status closeGap(StreamSink &sink, ListenProgress &progress)
 {
-    if (progress.lossReason.isEmpty())
-        return {};
-    Decoder decoder;
-    const QByteArray payload = gapPayload(std::exchange(progress.lossReason, {}), progress.wholeUntil);
-    return addRecord(sink, decoder, {.type = Record::Type::Gap, .time = Timestamp::now(), .payload = viewOf(payload)});
+    return progress.lossReason.isEmpty() ? Status()
+                                         : addGap(sink, std::exchange(progress.lossReason, {}), progress.wholeUntil);
 }
 
 /// Reads one connection. It never waits for an answer, since notifications may be queued in front of that.
@@ -121,7 +112,8 @@ private:
                 TUSK_CHECK(beginListening());
             record.payload = frame->body;
             m_progress.wholeUntil = record.time;
-            TUSK_CHECK(addRecord(m_sink, m_decoder, record));
+            TUSK_TRY(events, m_decoder.decode(record));
+            TUSK_CHECK(m_sink.add(record, events));
         }
         return {};
     }
@@ -227,6 +219,19 @@ void ChannelSet::wakeOnChange(const CancelToken &token) const
 {
     const std::lock_guard lock(m_state->mutex);
     m_state->listener = token;
+}
+
+Status addOwnRecord(StreamSink &sink, const Record &record)
+{
+    Decoder decoder;
+    TUSK_TRY(events, decoder.decode(record));
+    return sink.add(record, events);
+}
+
+Status addGap(StreamSink &sink, const QString &reason, Timestamp since)
+{
+    return addOwnRecord(
+        sink, {.type = Record::Type::Gap, .time = Timestamp::now(), .payload = viewOf(gapPayload(reason, since))});
 }
 
 SourceInfo notificationSource(const Connection &connection)

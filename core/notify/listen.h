@@ -10,7 +10,8 @@ class Connection;
 class ChannelSet
 {
 public:
-    explicit ChannelSet(const QStringList &names = {});
+    ChannelSet() = default;
+    explicit ChannelSet(const QStringList &names);
 
     void assign(const QStringList &names);
     QSet<QString> names() const;
@@ -31,10 +32,12 @@ private:
 
 struct ListenOptions
 {
+    static constexpr std::chrono::milliseconds DefaultPatience = 20s;
+
     ChannelSet channels;
     std::chrono::milliseconds duration = 0ms; ///< With none, until cancelled.
     /// How long the server may stay silent when asked, and how long a stuck sink may keep it waiting.
-    std::chrono::milliseconds patience = 20s;
+    std::chrono::milliseconds patience = DefaultPatience;
 };
 
 /// Sends notifications into the sink, until the duration is over or the context is cancelled, which is no error.
@@ -43,5 +46,9 @@ struct ListenOptions
 Status listen(const ConnectionConfig &config, const ListenOptions &options, StreamSink &sink, const Context &context);
 
 SourceInfo notificationSource(const Connection &connection);
+/// Adds a record that is no plugin's.
+Status addOwnRecord(StreamSink &sink, const Record &record);
+/// Adds a gap that ends now.
+Status addGap(StreamSink &sink, const QString &reason, Timestamp since);
 
 } // namespace Tusk

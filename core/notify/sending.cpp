@@ -51,10 +51,20 @@ Error explainNotifyError(Error error)
     if (error.sqlState() == "25006" && routine == "PreventCommandDuringRecovery") {
         error.message = tr("This server is a standby, and LISTEN and NOTIFY do not work on a standby.");
         error.hint = tr("Connect to the primary.");
+    } else if (error.sqlState() == "22023" && routine == "Async_Notify") {
+        error.hint = tr("A trigger's notification does not fit: a payload holds %1 bytes, and a channel name %2.")
+                         .arg(LongestPayload)
+                         .arg(LongestChannel);
     } else if (error.sqlState() == "54000" && routine == "PreCommit_Notify") {
         error.hint = tr("A listener sits in a transaction or has stopped reading. Doctor can find it.");
     }
     return error;
+}
+
+QString NotifyCapacity::usageText() const
+{
+    return queueUsage > 0 && queueUsage < 0.001 ? tr("under 0.1%")
+                                                : QString::number(std::round(queueUsage * 1000) / 10) + '%';
 }
 
 Result<NotifyCapacity> readNotifyCapacity(Connection &connection, const Context &context)

@@ -20,6 +20,9 @@ Error explainNotifyError(Error error);
 
 struct NotifyCapacity
 {
+    /// "0%", "under 0.1%", "12.5%".
+    QString usageText() const;
+
     double queueUsage = 0; ///< Of the server-wide queue, from 0 to 1.
     qsizetype longestPayload = LongestPayload;
 };
