@@ -42,9 +42,10 @@ Status Delivery::status() const
 
 Result<bool> sharesBackend(Connection &connection, const Context &context)
 {
-    TUSK_TRY(own, askBackendPid(connection, context));
-    if (own == connection.backendPid()) // A pooler makes up the pid that it gives at start-up.
+    TUSK_TRY(isPooled, connection.isPooled(context));
+    if (!isPooled)
         return false;
+    TUSK_TRY(own, askBackendPid(connection, context));
 
     // A session pooler may have no backend to spare for the second client.
     const Context brief = context.within(ProbePatience);

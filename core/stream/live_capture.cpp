@@ -61,10 +61,16 @@ private:
 };
 
 LiveCapture::LiveCapture(const ConnectionConfig &config, const WatchOptions &options, const QString &path)
+    : LiveCapture(
+          [config, options](StreamSink &sink, const Context &context) { return watch(config, options, sink, context); },
+          path)
+{}
+
+LiveCapture::LiveCapture(Producer produce, const QString &path)
 {
-    const auto run = [sink = std::make_shared<Sink>(path, this), config, options,
+    const auto run = [sink = std::make_shared<Sink>(path, this), produce = std::move(produce),
                       token = m_worker.token()]() -> Status {
-        Status watched = watch(config, options, *sink, {token});
+        Status watched = produce(*sink, {token});
         TUSK_CHECK(sink->close());
         return watched;
     };

@@ -14,6 +14,9 @@ class LiveCapture : public QObject
 public:
     /// With no path the capture is a private file.
     LiveCapture(const ConnectionConfig &config, const WatchOptions &options, const QString &path);
+    /// Records whatever `produce` gives to the sink. It runs on another thread, so it captures by value.
+    using Producer = std::function<Status(StreamSink &, const Context &)>;
+    explicit LiveCapture(Producer produce, const QString &path = {});
 
     /// ended() follows.
     void stop() { m_worker.token().cancel(); }

@@ -41,6 +41,7 @@ QString formatChartValue(double value, ChartUnit unit)
     case ChartUnit::Seconds: return formatSeconds(value);
     case ChartUnit::Count: return formatCompact(value);
     case ChartUnit::PerSecond: return tr("%1/s").arg(formatCompact(value));
+    case ChartUnit::Number: return QString::number(value, 'g', 13);
     case ChartUnit::Position: return Lsn{quint64(value)}.toString();
     }
     return {};
@@ -48,12 +49,14 @@ QString formatChartValue(double value, ChartUnit unit)
 
 QList<ChartTick> valueTicks(double low, double high, ChartUnit unit, int count)
 {
-    if (unit != ChartUnit::Position)
+    if (unit != ChartUnit::Position && (unit != ChartUnit::Number || low == high))
         low = std::min(low, 0.0);
     const double least = (high - low) / std::max(count, 1);
     double step = 0;
     if (unit == ChartUnit::Seconds)
         step = clockStep(least);
+    else if (unit == ChartUnit::Number)
+        step = decimalStep(least > 0 ? std::max(least, std::abs(high) * 1e-12) : 1);
     else if (unit == ChartUnit::Count || unit == ChartUnit::PerSecond)
         step = decimalStep(std::max(least, 1.0));
     else

@@ -5,7 +5,7 @@
 // Where a chart's ticks go, and how its values read.
 namespace Tusk {
 
-enum class ChartUnit { Bytes, BytesPerSecond, Seconds, Count, PerSecond, Position };
+enum class ChartUnit { Bytes, BytesPerSecond, Seconds, Count, PerSecond, Position, Number };
 
 struct ChartTick
 {
@@ -14,7 +14,8 @@ struct ChartTick
 };
 
 QString formatChartValue(double value, ChartUnit unit);
-/// About `count` round values; the first and the last enclose `low` and `high`. Only positions start above zero.
+/// About `count` round values; the first and the last enclose `low` and `high`. Only positions and numbers start above
+/// zero.
 QList<ChartTick> valueTicks(double low, double high, ChartUnit unit, int count);
 /// At most `count` round times within the range, in the user's time zone.
 QList<ChartTick> timeTicks(TimeRange range, int count);
