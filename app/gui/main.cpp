@@ -4,6 +4,7 @@
 #include "platform/process.h"
 #include "ui/changes/source_picker.h"
 #include "ui/shell/main_window.h"
+#include "ui/start/start_page.h"
 #include "ui/theme/theme.h"
 
 #include <QAction>
@@ -28,15 +29,9 @@ public:
     Status show(MainWindow &window) const
     {
         if (m_connection.isGiven() || m_source.isGiven() || !m_view.isEmpty()) {
-            TUSK_TRY(config, m_connection.resolve());
-            ServerLink &server = window.addServer(config.label(), config);
-            if (m_source.isGiven())
-                window.openView(
-                    server,
-                    {"changes",
-                     {{"request", QVariant::fromValue(WatchRequest{m_source.resolve(), m_source.capturePath})}}});
-            if (!m_source.isGiven() || !m_view.isEmpty())
-                window.openView(server, {m_view});
+            TUSK_TRY(request, m_connection.request());
+            window.findChild<StartPage *>()->connectTo(
+                request, [this, &window](ServerLink &server) { openViews(window, server); });
         }
         if (m_showsDemo)
             window.findChild<QAction *>("startDemo")->trigger();
@@ -44,6 +39,16 @@ public:
     }
 
 private:
+    void openViews(MainWindow &window, ServerLink &server) const
+    {
+        if (m_source.isGiven())
+            window.openView(
+                server, {"changes",
+                         {{"request", QVariant::fromValue(WatchRequest{m_source.resolve(), m_source.capturePath})}}});
+        if (!m_source.isGiven() || !m_view.isEmpty())
+            window.openView(server, {m_view});
+    }
+
     ConnectionOptions m_connection;
     SourceOptions m_source;
     QString m_view;

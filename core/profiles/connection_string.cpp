@@ -177,6 +177,13 @@ Result<Keywords> parseConnectionString(const QString &text)
     return parsePairs(text);
 }
 
+Result<Keywords> parsePastedConnection(const QString &text)
+{
+    static const QRegularExpression wrapped(R"(^(?:psql\s+(?:-d\s+)?|(?:export\s+)?[A-Z_]+=)?(["']?)(.*)\1$)",
+                                            QRegularExpression::DotMatchesEverythingOption);
+    return parseConnectionString(wrapped.match(text.trimmed()).captured(2));
+}
+
 QString formatConnectionString(const Keywords &keywords)
 {
     QStringList pairs;

@@ -9,6 +9,8 @@ namespace Tusk {
 bool isConnectionString(const QString &text);
 /// Takes a URI, a JDBC URL or keyword=value pairs. Of duplicates the last wins. No error quotes a value.
 Result<Keywords> parseConnectionString(const QString &text);
+/// The same, for text copied from elsewhere: a leading `psql` or `DATABASE_URL=`, and quotes around it, are dropped.
+Result<Keywords> parsePastedConnection(const QString &text);
 /// As keyword=value pairs.
 QString formatConnectionString(const Keywords &keywords);
 

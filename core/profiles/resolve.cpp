@@ -29,6 +29,14 @@ std::optional<QString> firstValue(const QList<KeywordSource> &sources, const QSt
 
 } // namespace
 
+Profile ConnectionRequest::merged() const
+{
+    Profile whole = profile;
+    for (auto source = overrides.rbegin(); source != overrides.rend(); ++source)
+        whole.keywords.insert(source->keywords);
+    return whole;
+}
+
 Result<ResolvedConnection> resolveKeywords(QList<KeywordSource> sources)
 {
     const QList<KeywordSource> environment = environmentSources();

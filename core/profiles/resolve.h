@@ -14,6 +14,16 @@ struct ResolvedConnection
     QStringList notes;
 };
 
+/// A profile, which may be empty, and settings that win over its own.
+struct ConnectionRequest
+{
+    /// The profile with the overrides written into it.
+    Profile merged() const;
+
+    Profile profile;
+    QList<KeywordSource> overrides;
+};
+
 /// Merges the sources, first wins, then the service file and the PG* variables, as libpq does.
 /// DATABASE_URL is used, whole, only when nothing else names a server: its password is never sent elsewhere.
 Result<ResolvedConnection> resolveKeywords(QList<KeywordSource> sources);

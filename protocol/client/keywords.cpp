@@ -95,6 +95,12 @@ const Keyword *Keyword::find(const QString &name)
     return found == std::end(KnownKeywords) ? nullptr : found;
 }
 
+bool Keyword::isSecret(const QString &name)
+{
+    const Keyword *keyword = find(name);
+    return keyword && keyword->kind == Secret;
+}
+
 Result<ConnectionConfig> checkKeywords(ConnectionConfig config)
 {
     for (const auto &[name, value] : std::as_const(config.keywords).asKeyValueRange())

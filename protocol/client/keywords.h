@@ -23,6 +23,7 @@ struct Keyword
 
     static std::span<const Keyword> all();
     static const Keyword *find(const QString &name);
+    static bool isSecret(const QString &name);
 };
 
 /// Fails on an unknown keyword, a bad value or a demand that we cannot meet, and fills in the defaults that depend on
