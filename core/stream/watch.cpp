@@ -52,8 +52,9 @@ private:
         m_sink.stateChanged(StreamState::Streaming, m_plan.source.title());
 
         const QDeadlineTimer steady(1s);
+        const qint64 eventsBefore = m_progress.events;
         Status status = pump.run(m_context);
-        if (steady.hasExpired())
+        if (steady.hasExpired() || m_progress.events > eventsBefore)
             m_pause = FirstPause;
         return status;
     }
