@@ -10,11 +10,14 @@ Preferences &storedPreferences()
     static Preferences stored = [] {
         const QSettings settings;
         const Preferences usual;
-        const qint64 pollMillis = settings.value("preferences/pollMillis", qint64(usual.pollInterval.count())).toLongLong();
-        return Preferences{.showsUtc = settings.value("preferences/utc", usual.showsUtc).toBool(),
-                           .fontSize = std::clamp(settings.value("preferences/fontSize", usual.fontSize).toInt(), 7, 24),
-                           .captureLimit = std::max(settings.value("preferences/captureLimit", usual.captureLimit).toLongLong(), 1LL << 20),
-                           .pollInterval = std::chrono::milliseconds(std::max(pollMillis, 100LL))};
+        const qint64 pollMillis =
+            settings.value("preferences/pollMillis", qint64(usual.pollInterval.count())).toLongLong();
+        return Preferences{
+            .showsUtc = settings.value("preferences/utc", usual.showsUtc).toBool(),
+            .fontSize = std::clamp(settings.value("preferences/fontSize", usual.fontSize).toInt(), 7, 24),
+            .captureLimit =
+                std::max(settings.value("preferences/captureLimit", usual.captureLimit).toLongLong(), 1LL << 20),
+            .pollInterval = std::chrono::milliseconds(std::max(pollMillis, 100LL))};
     }();
     return stored;
 }

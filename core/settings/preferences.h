@@ -17,7 +17,7 @@ struct Preferences
     QDateTime display(Timestamp time) const { return showsUtc ? time.toDateTime() : time.toDateTime().toLocalTime(); }
 
     bool showsUtc = false;
-    int fontSize = 10; ///< In points.
+    int fontSize = 10;                ///< In points.
     qint64 captureLimit = 20LL << 30; ///< The most disk that one capture in the window may take.
     std::chrono::milliseconds pollInterval{2000};
 };
