@@ -24,7 +24,7 @@ class WatchFaultsTest : public QObject
     static int lastIdShown(Watch &watch)
     {
         const QByteArray output = watch.output();
-        const QByteArray key = R"("id":")";
+        const QByteArray key = "\"id\":\"";
         return output.mid(output.lastIndexOf(key) + key.size(), 10).split('"').first().toInt();
     }
 
