@@ -13,6 +13,7 @@ std::map<std::string, Command::Entry> &Command::registry()
 
 int main(int argc, char **argv)
 {
+    qputenv("QT_NO_GLIB", "1"); // Qt's own event loop costs less for each wake-up.
     const QCoreApplication application(argc, argv);
     QCoreApplication::setOrganizationName("tuskscope");
     QCoreApplication::setApplicationName("tuskscope");

@@ -13,13 +13,12 @@ QString replicationLiteral(QString text)
     return '\'' + text.replace('\'', "''") + '\'';
 }
 
-int tune(const char *name, int usual)
-{
-    return qEnvironmentVariableIsSet(name) ? qEnvironmentVariableIntValue(name) : usual;
-}
-const int LoopbackWindow = tune("T_WINDOW", 32 << 10);
-const int ShortRead = tune("T_SHORT", 8 << 10);
-const std::chrono::microseconds GatherTime(tune("T_SLEEP", 10000));
+// A client that reads each message at once makes the server send a packet for each, which halves its speed. So after a
+// short read we let messages gather; a distant link under load has no short reads, and is never slowed. On loopback a
+// small window makes the gathering free for the server too. Elsewhere it would cap the rate at window / round trip.
+constexpr int ShortRead = 8 << 10;
+constexpr auto GatherTime = 10ms;
+constexpr int LoopbackWindow = 32 << 10;
 
 } // namespace
 
@@ -107,7 +106,7 @@ QString ReplicationConnection::startCommand(const QString &slot, Lsn from, const
 Status ReplicationConnection::start(const QString &slot, Lsn from, const QMap<QString, QString> &options,
                                     const Context &context)
 {
-    if (m_connection->transport().isLoopback() && LoopbackWindow > 0)
+    if (m_connection->transport().isLoopback())
         m_connection->transport().setReceiveWindow(LoopbackWindow);
     return m_connection->beginCopyBoth(startCommand(slot, from, options), context);
 }
