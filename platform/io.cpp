@@ -3,7 +3,6 @@
 #include <QFile>
 
 #include <fcntl.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 namespace Tusk::Platform {
@@ -59,7 +58,20 @@ bool writeAt(int descriptor, qint64 offset, QByteArrayView bytes)
 
 bool lockForWriting(int descriptor)
 {
-    return flock(descriptor, LOCK_EX | LOCK_NB) == 0;
+    struct flock lock = {.l_type = F_WRLCK};
+    return fcntl(descriptor, F_OFD_SETLK, &lock) == 0;
+}
+
+void unlockForWriting(int descriptor)
+{
+    struct flock lock = {.l_type = F_UNLCK};
+    fcntl(descriptor, F_OFD_SETLK, &lock);
+}
+
+bool isLockedForWriting(int descriptor)
+{
+    struct flock lock = {.l_type = F_RDLCK};
+    return fcntl(descriptor, F_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
 }
 
 } // namespace Tusk::Platform

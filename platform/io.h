@@ -19,5 +19,8 @@ bool writeAt(int descriptor, qint64 offset, QByteArrayView bytes);
 
 /// Takes the file's writer lock, which ends with the descriptor. False if another process holds it.
 bool lockForWriting(int descriptor);
+void unlockForWriting(int descriptor);
+/// Whether a writer holds the lock through another descriptor.
+bool isLockedForWriting(int descriptor);
 
 } // namespace Tusk::Platform

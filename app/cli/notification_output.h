@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/cli/command.h"
+#include "app/options/output_options.h"
 #include "core/stream/watch.h"
 
 namespace Tusk {
@@ -14,8 +15,7 @@ public:
     Result<ExitStatus> run(const std::function<Status(StreamSink &)> &produce) const;
 
 private:
-    QString m_format = "text";
-    qint64 m_count = 0;
+    OutputOptions m_output;
     QString m_capturePath;
 };
 

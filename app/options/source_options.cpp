@@ -13,6 +13,13 @@ void SourceOptions::declare(Arguments &arguments)
             .valueName("SLOT");
     const auto write =
         arguments.option("--write", capturePath, tr("Record to this capture file")).valueName("FILE.tusk");
+    const auto maxSize =
+        arguments
+            .parsed("--max-size", captureLimit.bytes, parseBytes, tr("Stop when the capture file reaches this size"))
+            .valueName("SIZE")
+            .needs(write);
+    arguments.flag("--keep-newest", captureLimit.keepsNewest, tr("At that size, drop the oldest events instead"))
+        .needs(maxSize);
     const auto consume =
         arguments.option("--consume", m_consume, tr("Advance this slot; its own consumer will not get these changes"))
             .valueName("SLOT")

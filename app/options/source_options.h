@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/options/arguments.h"
+#include "core/capture/capture_writer.h"
 #include "core/stream/watch.h"
 
 namespace Tusk {
@@ -14,6 +15,7 @@ public:
     WatchOptions resolve() const;
 
     QString capturePath;
+    CaptureLimit captureLimit;
 
 private:
     WatchOptions m_options;

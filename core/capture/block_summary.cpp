@@ -5,20 +5,14 @@
 
 namespace Tusk {
 
-void BlockSummary::include(const Event &event)
+void BlockSummary::include(const Record &record, const Event &event)
 {
     ++events;
     framingEvents += event.is(FramingKinds) ? 1 : 0;
     kinds |= kindMask(event.kind);
     lsn.include(event.lsn);
-    time.include(event.time);
+    time.include(timeOf(record, event));
     xid.include(event.xid);
-    if (event.relation)
-        tables |= nameBit(event.relation->name);
-    else if (event.kind == EventKind::Notify)
-        tables |= nameBit(event.name);
-    for (const Relation *relation : event.truncated)
-        tables |= nameBit(relation->name);
 }
 
 quint64 BlockSummary::nameBit(std::string_view name)
@@ -34,7 +28,7 @@ QByteArray BlockHead::toBytes() const
         .int64(summary.lsn.high.value)
         .int64(summary.time.low.micros)
         .int64(summary.time.high.micros);
-    out.int32(summary.xid.low).int32(summary.xid.high).int32(rollbacks.size());
+    out.int32(summary.xid.low).int32(summary.xid.high).int64(firstEvent).int32(rollbacks.size());
     for (const Rollback &rollback : rollbacks)
         out.int32(rollback.xid).int32(rollback.eventInBlock).byte(char(rollback.superseded));
     out.int64(resumePoint.boundary.value)
@@ -58,7 +52,8 @@ std::optional<BlockHead> BlockHead::fromBytes(std::string_view bytes)
                     in.uint64(),
                     {{in.uint64()}, {in.uint64()}},
                     {{in.int64()}, {in.int64()}},
-                    {in.uint32(), in.uint32()}}};
+                    {in.uint32(), in.uint32()}},
+                   in.int64()};
     for (quint32 left = in.uint32(); left > 0 && !in.overran(); --left)
         head.rollbacks.append({in.uint32(), in.uint32(), in.byte() != 0});
     head.resumePoint = {{in.uint64()}, in.uint32(), in.int64(), {in.uint64()}};
@@ -66,7 +61,9 @@ std::optional<BlockHead> BlockHead::fromBytes(std::string_view bytes)
         for (quint32 left = in.uint32(); left > 0 && !in.overran(); --left)
             xids->insert(in.uint32());
     }
-    return in.finish("block") && head.summary.framingEvents <= head.summary.events ? std::optional(head) : std::nullopt;
+    constexpr quint64 MostEvents = 1ULL << 56;
+    const bool isPossible = head.summary.framingEvents <= head.summary.events && quint64(head.firstEvent) < MostEvents;
+    return in.finish("block") && isPossible ? std::optional(head) : std::nullopt;
 }
 
 } // namespace Tusk

@@ -23,7 +23,8 @@ struct Range
 /// What a block holds, known without reading it.
 struct BlockSummary
 {
-    void include(const Event &event);
+    /// All but `tables`.
+    void include(const Record &record, const Event &event);
     /// The bit of `tables` for a table or channel of this name; different names may share one.
     static quint64 nameBit(std::string_view name);
 
@@ -51,6 +52,7 @@ struct BlockHead
     static std::optional<BlockHead> fromBytes(std::string_view bytes);
 
     BlockSummary summary;
+    qint64 firstEvent = 0;
     QList<Rollback> rollbacks;
     ResumePoint resumePoint; ///< After the block's last event.
 };

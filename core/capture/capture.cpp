@@ -1,77 +1,182 @@
 #include "core/capture/capture.h"
 
+#include "core/capture/chunk_contents.h"
 #include "core/capture/record_codec.h"
 #include "protocol/base/text.h"
-#include "protocol/wire/byte_writer.h"
-
-#include <QJsonDocument>
 
 namespace Tusk {
+namespace {
 
-QByteArray encodeSamples(const QList<StreamSample> &samples)
+/// A block as it lies in the file; with no head, a damaged stretch.
+struct StoredBlock
 {
-    ByteWriter out;
-    for (const StreamSample &sample : samples) {
-        out.int64(sample.time.micros)
-            .int64(sample.server.value)
-            .int64(sample.received.value)
-            .int64(sample.confirmed.value);
-        out.int64(sample.events).int64(sample.lagSeconds ? std::llround(*sample.lagSeconds * 1e6) : -1);
+    std::optional<BlockHead> head;
+    CaptureFile::Extent extent;
+};
+
+/// Puts the blocks of a file that has wrapped around in the order in which they were written.
+void unwrap(std::vector<StoredBlock> &blocks)
+{
+    auto newest = blocks.end();
+    for (auto block = blocks.begin(); block != blocks.end(); ++block) {
+        if (block->head && newest != blocks.end() && block->head->firstEvent < newest->head->firstEvent) {
+            // Between the two lies what is left of the block that was overwritten last.
+            const auto oldest = blocks.erase(newest + 1, block);
+            std::rotate(blocks.begin(), oldest, blocks.end());
+            return;
+        }
+        newest = block->head ? block : newest;
     }
-    return out.body();
 }
+
+Capture::Block gapBlock(qint64 number, const QString &reason)
+{
+    TextBuffer records;
+    RecordCodec().write({.type = Record::Type::Gap, .payload = viewOf(gapPayload(reason, {}))}, records);
+    return {.summary = {.events = 1, .kinds = kindMask(EventKind::Gap)},
+            .firstEvent = number,
+            .records = toBytes(records.view())};
+}
+
+QString droppedEventsText()
+{
+    return tr("Older events were dropped to keep the capture within its size limit.");
+}
+
+} // namespace
 
 Result<CapturePtr> Capture::open(const QString &path, bool forWriting)
 {
     TUSK_TRY(file, CaptureFile::open(path, forWriting));
     CapturePtr capture(new Capture(std::move(file)));
-    TUSK_TRY(leftOver, capture->m_file->scan([&](const CaptureFile::Chunk &chunk) { capture->load(chunk); }));
+    TUSK_CHECK(capture->readMore());
     if (!capture->m_hasSource)
         return fail(Error::Kind::File,
                     tr("The start of %1, which says how to decode it, is missing or damaged.").arg(path));
-    capture->m_wasCutShort = leftOver > 0;
     return capture;
 }
 
 Result<CapturePtr> Capture::create(const QString &path, const SourceInfo &source)
 {
     TUSK_TRY(file, CaptureFile::create(path));
-    TUSK_CHECK(file->append(CaptureFile::Source, QJsonDocument(source.toJson()).toJson(QJsonDocument::Compact), {}));
+    TUSK_CHECK(file->append(CaptureFile::Source, encodeSource(source), {}));
     CapturePtr capture(new Capture(std::move(file)));
     capture->m_source = source;
     return capture;
 }
 
-void Capture::load(const CaptureFile::Chunk &chunk)
+Status Capture::readMore()
 {
-    const std::optional<BlockHead> head =
-        chunk.type == CaptureFile::Block ? BlockHead::fromBytes(chunk.head) : std::nullopt;
-    if (head) {
-        publish(*head, {.extent = chunk.body});
-    } else if (chunk.type == CaptureFile::Source) {
-        m_source = SourceInfo::fromJson(QJsonDocument::fromJson(toBytes(chunk.head)).object());
-        m_hasSource = true;
-    } else if (chunk.type == CaptureFile::Samples) {
-        for (ByteReader in(chunk.head); in.remaining() > 0;) {
-            StreamSample sample{.time = {in.int64()},
-                                .server = {in.uint64()},
-                                .received = {in.uint64()},
-                                .confirmed = {in.uint64()},
-                                .events = in.int64()};
-            if (const qint64 lag = in.int64(); lag >= 0)
-                sample.lagSeconds = double(lag) / 1e6;
-            addSample(sample);
+    const bool hadWriter = m_file->hasOtherWriter();
+    std::vector<StoredBlock> blocks;
+    QList<StreamSample> samples;
+    qint64 newest = 0;
+    const bool isShared = m_hasSource; // Other threads may be reading the source by now.
+    TUSK_CHECK(m_file->scan([&](const CaptureFile::Chunk &chunk) {
+        switch (chunk.type) {
+        case CaptureFile::Source:
+            if (!isShared)
+                m_source = decodeSource(chunk.head);
+            m_hasSource = true;
+            break;
+        case CaptureFile::Block:
+            blocks.push_back({BlockHead::fromBytes(chunk.head), chunk.body});
+            if (const std::optional<BlockHead> &head = blocks.back().head; head && head->firstEvent >= newest) {
+                newest = head->firstEvent;
+                m_hasEnd = false;
+            }
+            break;
+        case CaptureFile::Damaged: blocks.push_back({std::nullopt, chunk.body}); break;
+        case CaptureFile::Samples: samples += decodeSamples(chunk.head); break;
+        case CaptureFile::Bookmarks: setBookmarks(decodeBookmarks(chunk.head)); break;
+        case CaptureFile::End: m_hasEnd = true; break;
         }
-    } else if (chunk.type == CaptureFile::Block || chunk.type == CaptureFile::Damaged) {
-        const QByteArray gap = gapPayload(tr("The file is damaged from byte %1 to %2.")
-                                              .arg(chunk.body.offset)
-                                              .arg(chunk.body.offset + chunk.body.size),
-                                          {});
-        TextBuffer records;
-        RecordCodec().write({.type = Record::Type::Gap, .payload = viewOf(gap)}, records);
-        publish({.summary = {.events = 1, .kinds = kindMask(EventKind::Gap)}, .resumePoint = m_resumePoint},
-                {.records = toBytes(records.view())});
+    }));
+    m_wasCutShort = !m_hasEnd && !hadWriter;
+    m_isGrowingElsewhere = hadWriter && !m_source.keepsNewest;
+
+    if (m_source.keepsNewest) {
+        unwrap(blocks);
+        std::ranges::sort(samples, {}, &StreamSample::time);
     }
+    for (const auto &[head, extent] : blocks) {
+        if (!head) {
+            ++m_damagedStretches;
+            publishGap(
+                eventCount(),
+                tr("The file is damaged from byte %1 to %2.").arg(extent.offset).arg(extent.offset + extent.size));
+            continue;
+        }
+        if (head->firstEvent > 0 && blockCount() == 0) {
+            m_hasLostOldest = true;
+            publishGap(head->firstEvent - 1, droppedEventsText());
+        }
+        publish(*head, {.extent = extent});
+    }
+    for (const StreamSample &sample : samples)
+        addSample(sample);
+    return {};
+}
+
+QStringList Capture::caveats() const
+{
+    QStringList caveats;
+    if (m_wasCutShort)
+        caveats.append(
+            tr("The capture was cut short: its writer did not finish. It is read up to its last whole block."));
+    if (m_damagedStretches > 0)
+        caveats.append(tr("The file is damaged. A gap marks each place where events may be missing."));
+    if (m_hasLostOldest)
+        caveats.append(droppedEventsText());
+    if (!m_source.subset.isEmpty())
+        caveats.append(tr("The capture holds only some of its stream's events: %1").arg(m_source.subset));
+    return caveats;
+}
+
+void Capture::publishGap(qint64 number, const QString &reason)
+{
+    const std::lock_guard lock(m_mutex);
+    m_blocks.push_back(gapBlock(number, reason));
+}
+
+void Capture::dropOldestBlock()
+{
+    const std::lock_guard lock(m_mutex);
+    if (m_droppedBlocks > 0)
+        m_blocks[m_droppedBlocks - 1] = {.firstEvent = m_blocks[m_droppedBlocks - 1].firstEvent};
+    Block &oldest = m_blocks[m_droppedBlocks++];
+    oldest = gapBlock(oldest.firstEvent + oldest.summary.events - 1, droppedEventsText());
+    m_hasLostOldest = true;
+}
+
+qsizetype Capture::droppedBlocks() const
+{
+    const std::lock_guard lock(m_mutex);
+    return m_droppedBlocks;
+}
+
+Capture::Bookmarks Capture::bookmarks() const
+{
+    const std::lock_guard lock(m_mutex);
+    return m_bookmarks;
+}
+
+void Capture::setBookmarks(const Bookmarks &bookmarks)
+{
+    const std::lock_guard lock(m_mutex);
+    m_bookmarks = bookmarks;
+    m_hasNewBookmarks = true;
+}
+
+Status Capture::storeBookmarks() const
+{
+    if (m_hasWriter || m_file->path().isEmpty())
+        return {};
+    TUSK_TRY(stored, open(m_file->path(), true));
+    if (stored->source().toJson() != m_source.toJson() || stored->eventCount() < eventCount())
+        return fail(Error::Kind::File, tr("%1 has been replaced by another capture.").arg(m_file->path()));
+    TUSK_CHECK(stored->m_file->append(CaptureFile::Bookmarks, encodeBookmarks(bookmarks()), {}));
+    return {};
 }
 
 void Capture::publish(const BlockHead &head, Block block)
@@ -80,7 +185,8 @@ void Capture::publish(const BlockHead &head, Block block)
     if (!m_blocks.empty() && m_blocks.back().isOpen)
         m_blocks.pop_back();
     block.summary = head.summary;
-    block.firstEvent = m_blocks.empty() ? 0 : m_blocks.back().firstEvent + m_blocks.back().summary.events;
+    block.firstEvent =
+        std::max(head.firstEvent, m_blocks.empty() ? 0 : m_blocks.back().firstEvent + m_blocks.back().summary.events);
     for (const Rollback &rollback : head.rollbacks.sliced(m_openRollbacks))
         m_rollbacks.insert(rollback.xid, {block.firstEvent + rollback.eventInBlock,
                                           rollback.superseded ? Fate::Superseded : Fate::RolledBack});
@@ -102,7 +208,10 @@ void Capture::addSample(const StreamSample &sample)
         const StreamSample &first = m_samples[index];
         const StreamSample &second = m_samples[index + 1];
         thinned.append(first.lagBytes() > second.lagBytes() ? first : second);
-        thinned.last().lagSeconds = std::max(first.lagSeconds, second.lagSeconds);
+        if (!first.server || !second.server) // It marks a break.
+            thinned.last() = first.server ? second : first;
+        else
+            thinned.last().lagSeconds = std::max(first.lagSeconds, second.lagSeconds);
     }
     m_samples = thinned + m_samples.sliced(MostKept / 2);
 }

@@ -26,6 +26,8 @@ public:
         QByteArray records; ///< Uncompressed, if it is not on disk.
     };
 
+    /// Notes, by event.
+    using Bookmarks = QMap<qint64, QString>;
     enum class Fate { Stands, RolledBack, Superseded };
 
     static Result<std::shared_ptr<Capture>> open(const QString &path, bool forWriting = false);
@@ -34,11 +36,19 @@ public:
 
     const SourceInfo &source() const { return m_source; }
     const CaptureFile &file() const { return *m_file; }
-    /// Whether the file ended in the middle of a block when it was opened.
+    /// Whether the file's writer died, or ran out of disk, before it had finished.
     bool wasCutShort() const { return m_wasCutShort; }
+    /// Whether another process is still adding to the file; see readMore().
+    bool isGrowingElsewhere() const { return m_isGrowingElsewhere; }
+    /// Takes in what that process has added. For one thread at a time.
+    Status readMore();
+    /// What a user must know to trust it: that it is cut short, damaged, or only a part.
+    QStringList caveats() const;
 
     qint64 eventCount() const;
     qsizetype blockCount() const;
+    /// How many of the first blocks were overwritten by newer ones. They are now empty, but for one gap in the last.
+    qsizetype droppedBlocks() const;
     Block block(qsizetype index) const;
     qsizetype blockOf(qint64 event) const;
     /// Whether a later event has undone this one.
@@ -49,22 +59,37 @@ public:
     /// At most a few thousand: the older ones are thinned, keeping the worst lag.
     QList<StreamSample> samples() const;
 
+    Bookmarks bookmarks() const;
+    /// A writer stores them as it goes; with none, call storeBookmarks().
+    void setBookmarks(const Bookmarks &bookmarks);
+    /// Adds them to the file, if there is one and nothing in this process is writing to it.
+    Status storeBookmarks() const;
+
 private:
     friend class CaptureWriter;
 
     explicit Capture(std::unique_ptr<CaptureFile> file) : m_file(std::move(file)) {}
-    void load(const CaptureFile::Chunk &chunk);
     /// Adds a block, in place of the last if that was open.
     void publish(const BlockHead &head, Block block);
+    void publishGap(qint64 number, const QString &reason);
+    void dropOldestBlock();
     void addSample(const StreamSample &sample);
 
     std::unique_ptr<CaptureFile> m_file;
     SourceInfo m_source;
-    bool m_wasCutShort = false;
     bool m_hasSource = false;
+    bool m_hasEnd = false;
+    std::atomic<bool> m_wasCutShort = false;
+    std::atomic<bool> m_isGrowingElsewhere = false;
+    std::atomic<bool> m_hasWriter = false;
+    std::atomic<bool> m_hasNewBookmarks = false;
+    std::atomic<bool> m_hasLostOldest = false;
+    std::atomic<int> m_damagedStretches = 0;
 
     mutable std::mutex m_mutex;
     std::deque<Block> m_blocks;
+    qsizetype m_droppedBlocks = 0;
+    Bookmarks m_bookmarks;
     qsizetype m_openRollbacks = 0;
     QMultiHash<quint32, std::pair<qint64, Fate>> m_rollbacks;
     ResumePoint m_resumePoint;
@@ -72,7 +97,5 @@ private:
 };
 
 using CapturePtr = std::shared_ptr<Capture>;
-
-QByteArray encodeSamples(const QList<StreamSample> &samples);
 
 } // namespace Tusk

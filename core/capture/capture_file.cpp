@@ -50,7 +50,7 @@ Result<std::unique_ptr<CaptureFile>> CaptureFile::create(const QString &path)
     if (!Platform::writeAt(capture->m_descriptor, 0, ByteWriter().bytes(FileMagic).int32(Version).body()) ||
         (!path.isEmpty() && !Platform::syncFolder(QFileInfo(path).path())))
         return fail(capture->writeError());
-    capture->m_size = FileHeaderSize;
+    capture->m_size = capture->m_position = FileHeaderSize;
     return capture;
 }
 
@@ -121,6 +121,7 @@ Result<qint64> CaptureFile::scan(const std::function<void(const Chunk &)> &visit
         visit(*chunk);
         m_size = offset = chunk->body.offset + chunk->body.size;
     }
+    m_position = m_size;
     m_hasTornEnd = fileSize > m_size;
     return std::max<qint64>(fileSize - m_size, 0);
 }
@@ -129,16 +130,39 @@ Result<CaptureFile::Extent> CaptureFile::append(ChunkType type, QByteArrayView h
 {
     const QByteArray described = ByteWriter().byte(type).int32(head.size()).int32(body.size()).bytes(head).body();
     const QByteArray front = ByteWriter().bytes(ChunkMarker).int16(qChecksum(described)).bytes(described).body();
-    const Extent extent{m_size + front.size(), body.size()};
+    const Extent extent{m_position + front.size(), body.size()};
     if (std::exchange(m_hasTornEnd, false))
         m_file->resize(m_size);
-    if (!Platform::writeAt(m_descriptor, m_size, front) || !Platform::writeAt(m_descriptor, extent.offset, body)) {
+    if (!Platform::writeAt(m_descriptor, m_position, front) || !Platform::writeAt(m_descriptor, extent.offset, body)) {
         const Error error = writeError();
         m_file->resize(m_size);
         return fail(error);
     }
-    m_size = extent.offset + extent.size;
+    m_position = extent.offset + extent.size;
+    m_size = std::max<qint64>(m_size, m_position);
     return extent;
+}
+
+qint64 CaptureFile::chunkSize(QByteArrayView head, QByteArrayView body)
+{
+    return ChunkHeaderSize + head.size() + body.size();
+}
+
+void CaptureFile::cutAndContinueAt(qint64 offset)
+{
+    if (m_size > m_position)
+        m_file->resize(m_size = m_position);
+    m_position = offset;
+}
+
+void CaptureFile::unlock()
+{
+    Platform::unlockForWriting(m_descriptor);
+}
+
+bool CaptureFile::hasOtherWriter() const
+{
+    return Platform::isLockedForWriting(m_descriptor);
 }
 
 Status CaptureFile::read(Extent extent, QByteArray &into) const

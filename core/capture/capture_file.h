@@ -17,7 +17,7 @@ public:
     static constexpr quint32 Version = 1;
 
     /// Stored: never renumber. A reader skips the types that it does not know.
-    enum ChunkType : char { Source = 'I', Block = 'B', Samples = 'S', Damaged = '?' };
+    enum ChunkType : char { Source = 'I', Block = 'B', Samples = 'S', Bookmarks = 'M', End = 'E', Damaged = '?' };
 
     struct Extent
     {
@@ -39,14 +39,22 @@ public:
     /// Visits each whole chunk, and each unreadable stretch between two as a Damaged one. Afterwards size() is the end
     /// of the last whole chunk. Returns how many bytes lie beyond it.
     Result<qint64> scan(const std::function<void(const Chunk &)> &visit);
-    /// Writes at size(). After a failure the file is as it was before.
+    /// Writes at position(). After a failure the file has no more than it had before.
     Result<Extent> append(ChunkType type, QByteArrayView head, QByteArrayView body);
     Status read(Extent extent, QByteArray &into) const;
     Status sync();
+    /// Discards all that lies beyond position(), and then moves that to `offset`.
+    void cutAndContinueAt(qint64 offset);
+    void unlock();
+    bool hasOtherWriter() const;
+
+    static qint64 chunkSize(QByteArrayView head, QByteArrayView body);
 
     /// Empty for a private file.
     const QString &path() const { return m_path; }
     qint64 size() const { return m_size; }
+    /// It is size(), except in a file that has wrapped around.
+    qint64 position() const { return m_position; }
 
 private:
     CaptureFile(std::unique_ptr<QFile> file, QString path);
@@ -58,6 +66,7 @@ private:
     QString m_path;
     int m_descriptor;
     std::atomic<qint64> m_size = 0;
+    qint64 m_position = 0;
     bool m_hasTornEnd = false;
 };
 

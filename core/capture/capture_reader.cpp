@@ -25,10 +25,10 @@ Result<std::string_view> CaptureReader::records(const Capture::Block &block)
     constexpr quint64 LargestBlock = (1ULL << 30) + (64 << 20);
     if (block.extent.size == 0)
         return viewOf(block.records);
-    if (m_loadedOffset == block.extent.offset)
+    if (m_loadedBlock == block.firstEvent)
         return viewOf(m_records);
 
-    m_loadedOffset = 0;
+    m_loadedBlock = -1;
     TUSK_CHECK(m_capture->file().read(block.extent, m_compressed));
     const quint64 size = ZSTD_getFrameContentSize(m_compressed.constData(), m_compressed.size());
     if (size > LargestBlock)
@@ -40,49 +40,68 @@ Result<std::string_view> CaptureReader::records(const Capture::Block &block)
                                                m_compressed.size());
     if (ZSTD_isError(outcome))
         return damaged(block, ZSTD_getErrorName(outcome));
-    m_loadedOffset = block.extent.offset;
+    m_loadedBlock = block.firstEvent;
     return viewOf(m_records);
 }
 
-Status CaptureReader::visit(const Capture::Block &block, const Visitor &visitor)
+void CaptureReader::visitRecords(const Capture::Block &block, const RecordVisitor &visitor)
 {
-    return decode(block, visitor, INT64_MAX, nullptr);
+    const std::unique_ptr<Decoder> decoder = makeDecoder(m_capture->source().plugin);
+    qint64 number = block.firstEvent;
+    if (const Status read = decode(block, *decoder, number, visitor); !read) {
+        const QByteArray payload = gapPayload(read.error().message, {});
+        const Record gap{.type = Record::Type::Gap, .payload = viewOf(payload)};
+        visitor(std::min(number, block.firstEvent + block.summary.events - 1), gap, *decoder->decode(gap));
+    }
+}
+
+void CaptureReader::visit(const Capture::Block &block, const Visitor &visitor)
+{
+    visitRecords(block, [&visitor](qint64 number, const Record &record, Events events) {
+        return std::ranges::all_of(events, [&](const Event &event) { return visitor(number++, record, event); });
+    });
 }
 
 Status CaptureReader::inspect(qint64 number, QList<MessageField> &fields, const Visitor &visitor)
 {
-    const auto visitOne = [&](qint64 each, const Record &record, const Event &event) {
-        if (each == number)
-            visitor(each, record, event);
-        return each < number;
+    const Capture::Block block = m_capture->block(std::max<qsizetype>(m_capture->blockOf(number), 0));
+    if (number < block.firstEvent || number >= block.firstEvent + block.summary.events)
+        return fail(Error::Kind::File, tr("That event is no longer in the capture."));
+    const std::unique_ptr<Decoder> decoder = makeDecoder(m_capture->source().plugin);
+    const auto visitOne = [&](qint64 first, const Record &record, Events events) {
+        const qint64 end = first + qint64(events.size());
+        if (number < end) {
+            if (const std::string_view part = events[number - first].source; !part.empty())
+                fields = {{tr("This event"), {}, part.data() - record.payload.data(), qsizetype(part.size())}};
+            visitor(number, record, events[number - first]);
+            return false;
+        }
+        decoder->traceInto(number == end ? &fields : nullptr);
+        return true;
     };
-    return decode(m_capture->block(m_capture->blockOf(number)), visitOne, number, &fields);
+    decoder->traceInto(number == block.firstEvent ? &fields : nullptr);
+    qint64 next = block.firstEvent;
+    return decode(block, *decoder, next, visitOne);
 }
 
-Status CaptureReader::decode(const Capture::Block &block, const Visitor &visitor, qint64 traceFrom,
-                             QList<MessageField> *fields)
+Status CaptureReader::decode(const Capture::Block &block, Decoder &decoder, qint64 &number,
+                             const RecordVisitor &visitor)
 {
     TUSK_TRY(bytes, records(block));
-    const std::unique_ptr<Decoder> decoder = makeDecoder(m_capture->source().plugin);
     RecordCodec codec;
-    qint64 number = block.firstEvent;
+    const qint64 end = block.firstEvent + block.summary.events;
     for (ByteReader in(bytes); in.remaining() > 0;) {
         const Record record = codec.read(in);
         if (in.overran())
             return damaged(block, tr("a record is cut short"));
-        if (number == traceFrom) {
-            fields->clear();
-            decoder->traceInto(fields);
-        }
-        TUSK_TRY(events, decoder->decode(record));
-        for (const Event &event : events) {
-            if (!visitor(number++, record, event))
-                return {};
-        }
+        TUSK_TRY(events, decoder.decode(record));
+        if (number + qint64(events.size()) > end)
+            return damaged(block, tr("it holds more events than its index counts"));
+        if (!events.empty() && !visitor(number, record, events))
+            return {};
+        number += qint64(events.size());
     }
-    if (number != block.firstEvent + block.summary.events)
-        return damaged(block, tr("it does not hold the events that its index counts"));
-    return {};
+    return number == end ? Status() : damaged(block, tr("it holds fewer events than its index counts"));
 }
 
 } // namespace Tusk

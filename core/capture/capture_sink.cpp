@@ -6,7 +6,7 @@ Result<ResumePoint> CaptureSink::begin(const SourceInfo &source)
 {
     if (source.mode == WatchMode::Consume && m_path.isEmpty())
         TUSK_CHECK(StreamSink::makeDurable({}));
-    TUSK_TRY(writer, CaptureWriter::open(m_path, source));
+    TUSK_TRY(writer, CaptureWriter::open(m_path, source, m_limit));
     m_writer = std::move(writer);
     return m_writer->capture()->resumePoint();
 }
@@ -19,7 +19,7 @@ Status CaptureSink::makeDurable(Lsn position)
 Status CaptureSink::close()
 {
     const std::unique_ptr<CaptureWriter> writer = std::move(m_writer);
-    return writer && !m_path.isEmpty() ? writer->makeDurable() : Status();
+    return writer ? writer->close() : Status();
 }
 
 } // namespace Tusk

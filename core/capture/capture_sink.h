@@ -9,7 +9,7 @@ namespace Tusk {
 class CaptureSink : public StreamSink
 {
 public:
-    explicit CaptureSink(QString path) : m_path(std::move(path)) {}
+    explicit CaptureSink(QString path, CaptureLimit limit = {}) : m_path(std::move(path)), m_limit(limit) {}
 
     Result<ResumePoint> begin(const SourceInfo &source) override;
     Status add(const Record &record, Events events) override { return m_writer->add(record, events); }
@@ -24,6 +24,7 @@ public:
 
 private:
     QString m_path;
+    CaptureLimit m_limit;
     std::unique_ptr<CaptureWriter> m_writer;
 };
 

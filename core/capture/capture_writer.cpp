@@ -1,5 +1,6 @@
 #include "core/capture/capture_writer.h"
 
+#include "core/capture/chunk_contents.h"
 #include "core/text/units.h"
 #include "protocol/base/text.h"
 
@@ -21,7 +22,7 @@ Status checkResumable(const SourceInfo &old, const SourceInfo &source, const QSt
     const auto refuse = [&](const QString &why) {
         return fail(Error::Kind::Refused, tr("%1 exists, and %2.").arg(path, why), tr("Name a new file."));
     };
-    if (old.mode != WatchMode::Consume || old.slot != source.slot)
+    if (old.mode != WatchMode::Consume || old.slot != source.slot || !old.subset.isEmpty())
         return refuse(tr("is not a capture of consuming slot %1").arg(source.slot));
     if (old.systemId != source.systemId || old.timeline != source.timeline || old.database != source.database)
         return refuse(tr("comes from another server, timeline or database"));
@@ -32,36 +33,56 @@ Status checkResumable(const SourceInfo &old, const SourceInfo &source, const QSt
 
 } // namespace
 
-CaptureWriter::CaptureWriter(CapturePtr capture)
-    : m_capture(std::move(capture)), m_compressor(ZSTD_createCCtx(), ZSTD_freeCCtx)
+Status refuseIfExists(const QString &path)
+{
+    if (!QFileInfo::exists(path))
+        return {};
+    return fail(Error::Kind::Refused, tr("%1 exists, and a capture never overwrites a file.").arg(path),
+                tr("Name a new file."));
+}
+
+CaptureWriter::CaptureWriter(CapturePtr capture, CaptureLimit limit)
+    : m_capture(std::move(capture)), m_limit(limit),
+      m_blockSize(limit.bytes ? std::min<size_t>(BlockSize, limit.bytes / 4) : BlockSize),
+      m_ringStart(m_capture->file().position()), m_compressor(ZSTD_createCCtx(), ZSTD_freeCCtx)
 {
     ZSTD_CCtx_setParameter(m_compressor.get(), ZSTD_c_compressionLevel, 1);
     ZSTD_CCtx_setParameter(m_compressor.get(), ZSTD_c_checksumFlag, 1);
-    m_head.resumePoint = m_capture->resumePoint();
+    m_capture->m_hasWriter = true;
+    m_capture->m_wasCutShort = false;
+    m_head = {.firstEvent = m_capture->eventCount(), .resumePoint = m_capture->resumePoint()};
     m_sealedBoundary = m_head.resumePoint.boundary;
 }
 
 CaptureWriter::~CaptureWriter()
 {
-    std::ignore = seal();
+    std::ignore = close();
 }
 
-Result<std::unique_ptr<CaptureWriter>> CaptureWriter::open(const QString &path, const SourceInfo &source)
+Result<std::unique_ptr<CaptureWriter>> CaptureWriter::open(const QString &path, SourceInfo source, CaptureLimit limit)
 {
+    source.keepsNewest = limit.keepsNewest && limit.bytes > 0;
+    if (source.keepsNewest && source.mode == WatchMode::Consume)
+        return fail(Error::Kind::Refused,
+                    tr("A capture of a consumed slot cannot drop its oldest events: nothing else holds them."));
+    if (limit.bytes > 0 && limit.bytes < CaptureLimit::Smallest)
+        return fail(Error::Kind::Input,
+                    tr("A capture's size limit must be at least %1.").arg(formatBytes(CaptureLimit::Smallest)));
     const bool exists = QFileInfo::exists(path);
-    if (exists && source.mode != WatchMode::Consume)
-        return fail(Error::Kind::Refused, tr("%1 exists, and a capture never overwrites a file.").arg(path),
-                    tr("Name a new file."));
+    if (source.mode != WatchMode::Consume)
+        TUSK_CHECK(refuseIfExists(path));
     TUSK_TRY(capture, exists ? Capture::open(path, true) : Capture::create(path, source));
     if (exists)
         TUSK_CHECK(checkResumable(capture->source(), source, path));
-    return std::unique_ptr<CaptureWriter>(new CaptureWriter(capture));
+    return std::unique_ptr<CaptureWriter>(new CaptureWriter(capture, limit));
 }
 
 Status CaptureWriter::add(const Record &record, Events events)
 {
     if (events.empty())
         return {};
+    if (m_limit.bytes > 0 && !m_limit.keepsNewest)
+        TUSK_CHECK(checkLimit(record.payload.size()));
     if (m_records.size() == 0 && !m_capture->file().path().isEmpty())
         m_sealBy = QDeadlineTimer(std::chrono::seconds(1));
     if (record.type == Record::Type::Plugin)
@@ -74,7 +95,9 @@ Status CaptureWriter::add(const Record &record, Events events)
             restate(*relation);
         if (event.is(kindMask(EventKind::StreamAbort, EventKind::RollbackPrepared)))
             m_head.rollbacks.append({event.subXid ? event.subXid : event.xid, m_head.summary.events, event.superseded});
-        m_head.summary.include(event);
+        if (event.kind == EventKind::Notify)
+            m_head.summary.tables |= BlockSummary::nameBit(event.name);
+        m_head.summary.include(record, event);
         m_head.resumePoint.advance(event);
     }
     m_codec.write(record, m_records);
@@ -82,7 +105,7 @@ Status CaptureWriter::add(const Record &record, Events events)
         m_inTransaction = events.back().inTransaction && !events.back().is(ClosingKinds);
         m_openXid = events.back().xid;
     }
-    return m_records.size() >= BlockSize ? seal() : Status();
+    return m_records.size() >= m_blockSize ? seal() : Status();
 }
 
 void CaptureWriter::restateContext(const Event &event)
@@ -95,7 +118,10 @@ void CaptureWriter::restateContext(const Event &event)
 void CaptureWriter::restate(const Relation &relation)
 {
     m_lastRestated = relation.serial;
-    if (relation.oid != 0 && m_restated.insert(relation.serial).second) // With no OID, each message describes itself.
+    if (!m_restated.insert(relation.serial).second)
+        return;
+    m_head.summary.tables |= BlockSummary::nameBit(relation.name);
+    if (relation.oid != 0) // With no OID, each message describes itself.
         m_codec.write({.type = Record::Type::Definition, .payload = viewOf(relation.toDefinition())}, m_records);
 }
 
@@ -122,9 +148,29 @@ Status CaptureWriter::makeDurable(Lsn position)
     return m_capture->m_file->sync();
 }
 
+Status CaptureWriter::restateSource(const SourceInfo &source)
+{
+    TUSK_CHECK(append(CaptureFile::Source, encodeSource(source)));
+    return {};
+}
+
+Status CaptureWriter::close()
+{
+    if (!m_capture->m_hasWriter)
+        return {};
+    m_capture->m_hasNewBookmarks = m_capture->m_hasNewBookmarks || !m_capture->bookmarks().isEmpty();
+    Status closed = seal().and_then([this] { return append(CaptureFile::End, {}); }).map([](auto) {});
+    if (!m_capture->file().path().isEmpty()) {
+        const Status synced = m_capture->m_file->sync();
+        closed = closed ? synced : closed;
+    }
+    m_capture->m_file->unlock();
+    m_capture->m_hasWriter = false;
+    return closed;
+}
+
 Status CaptureWriter::seal()
 {
-    CaptureFile &file = *m_capture->m_file;
     m_sealBy = QDeadlineTimer(std::chrono::minutes(1)); // Samples keep coming when events do not.
     if (m_records.size() > 0 || m_head.resumePoint.boundary != m_sealedBoundary) {
         TUSK_CHECK(checkFreeSpace());
@@ -133,11 +179,10 @@ Status CaptureWriter::seal()
                                            m_records.view().data(), m_records.size());
         if (ZSTD_isError(size))
             return fail(Error::Kind::File, tr("Cannot compress a block: %1.").arg(ZSTD_getErrorName(size)));
-        TUSK_TRY(extent,
-                 file.append(CaptureFile::Block, m_head.toBytes(), {m_compressed.constData(), qsizetype(size)}));
+        TUSK_TRY(extent, append(CaptureFile::Block, m_head.toBytes(), {m_compressed.constData(), qsizetype(size)}));
         m_capture->publish(m_head, {.extent = extent});
 
-        m_head = {.resumePoint = m_head.resumePoint};
+        m_head = {.firstEvent = m_capture->eventCount(), .resumePoint = m_head.resumePoint};
         m_sealedBoundary = m_head.resumePoint.boundary;
         m_codec = {};
         if (m_records.size() > 4 * BlockSize) { // A large message has passed.
@@ -149,12 +194,63 @@ Status CaptureWriter::seal()
         m_lastRestated = m_publishedEvents = 0;
         m_inTransaction = false;
     }
+    return writeNotes();
+}
 
+Status CaptureWriter::writeNotes()
+{
+    if (m_capture->m_hasNewBookmarks.exchange(false))
+        TUSK_CHECK(append(CaptureFile::Bookmarks, encodeBookmarks(m_capture->bookmarks())));
     const std::lock_guard lock(m_samplesMutex);
     constexpr qsizetype SamplesPerChunk = 10'000;
     for (; !m_unwrittenSamples.isEmpty(); m_unwrittenSamples = m_unwrittenSamples.mid(SamplesPerChunk))
-        TUSK_CHECK(file.append(CaptureFile::Samples, encodeSamples(m_unwrittenSamples.mid(0, SamplesPerChunk)), {}));
+        TUSK_CHECK(append(CaptureFile::Samples, encodeSamples(m_unwrittenSamples.mid(0, SamplesPerChunk))));
     return {};
+}
+
+Result<CaptureFile::Extent> CaptureWriter::append(CaptureFile::ChunkType type, QByteArrayView head, QByteArrayView body)
+{
+    CaptureFile &file = *m_capture->m_file;
+    if (!m_capture->source().keepsNewest)
+        return file.append(type, head, body);
+    makeRoom(CaptureFile::chunkSize(head, body));
+    const qint64 start = file.position();
+    TUSK_TRY(extent, file.append(type, head, body));
+    if (type == CaptureFile::Block)
+        m_blockStarts.push_back(start);
+    return extent;
+}
+
+void CaptureWriter::makeRoom(qint64 size)
+{
+    CaptureFile &file = *m_capture->m_file;
+    const auto isOldestAhead = [&] { return !m_blockStarts.empty() && m_blockStarts.front() >= file.position(); };
+    const auto dropUpTo = [&](qint64 end) {
+        for (; isOldestAhead() && m_blockStarts.front() < end; m_blockStarts.pop_front())
+            m_capture->dropOldestBlock();
+    };
+    if (file.position() + size > m_limit.bytes) {
+        dropUpTo(INT64_MAX);
+        file.cutAndContinueAt(m_ringStart);
+    }
+    dropUpTo(file.position() + size);
+    if (!isOldestAhead())
+        file.cutAndContinueAt(file.position());
+}
+
+Status CaptureWriter::checkLimit(size_t payloadSize)
+{
+    constexpr qint64 RoomForHeads = 4 << 10;
+    const auto fits = [&] {
+        return m_capture->file().size() + qint64(m_records.size() + payloadSize) + RoomForHeads <= m_limit.bytes;
+    };
+    if (!fits())
+        TUSK_CHECK(seal());
+    if (fits())
+        return {};
+    return fail(Error::Kind::File,
+                tr("The capture stopped at its size limit of %1.").arg(formatBytes(double(m_limit.bytes))),
+                tr("It holds all that came before. Raise the limit, or keep only the newest events."));
 }
 
 Status CaptureWriter::checkFreeSpace()

@@ -11,6 +11,16 @@ struct ZSTD_CCtx_s;
 
 namespace Tusk {
 
+struct CaptureLimit
+{
+    static constexpr qint64 Smallest = 64 << 10;
+
+    qint64 bytes = 0;         ///< 0 for none.
+    bool keepsNewest = false; ///< At the limit, overwrite the oldest events rather than stop.
+};
+
+Status refuseIfExists(const QString &path);
+
 /// Adds to a capture, from one thread. It takes any subset of a stream's records: each block restates the relations
 /// and the open transaction that its events need.
 class CaptureWriter
@@ -18,7 +28,7 @@ class CaptureWriter
 public:
     /// Starts a capture at `path`, or a private one with no path. A file that exists is refused, unless it is a
     /// capture of the same consumed slot: that one is continued.
-    static Result<std::unique_ptr<CaptureWriter>> open(const QString &path, const SourceInfo &source);
+    static Result<std::unique_ptr<CaptureWriter>> open(const QString &path, SourceInfo source, CaptureLimit limit = {});
     ~CaptureWriter();
 
     const CapturePtr &capture() const { return m_capture; }
@@ -30,15 +40,27 @@ public:
     Status flush();
     /// Puts all that was added on disk, noting that the stream is whole up to `position`.
     Status makeDurable(Lsn position = {});
+    /// Replaces what the file says of its source, for those who open it later.
+    Status restateSource(const SourceInfo &source);
+    /// Writes out the rest, and marks the file as finished. Nothing may be added afterwards.
+    Status close();
 
 private:
-    explicit CaptureWriter(CapturePtr capture);
+    CaptureWriter(CapturePtr capture, CaptureLimit limit);
     void restateContext(const Event &event);
     void restate(const Relation &relation);
     Status seal();
+    Status writeNotes();
+    Result<CaptureFile::Extent> append(CaptureFile::ChunkType type, QByteArrayView head, QByteArrayView body = {});
+    void makeRoom(qint64 size);
+    Status checkLimit(size_t payloadSize);
     Status checkFreeSpace();
 
     CapturePtr m_capture;
+    const CaptureLimit m_limit;
+    const size_t m_blockSize;
+    const qint64 m_ringStart;
+    std::deque<qint64> m_blockStarts; ///< In a ring, where each block that is still kept starts, oldest first.
     std::unique_ptr<ZSTD_CCtx_s, size_t (*)(ZSTD_CCtx_s *)> m_compressor;
     QByteArray m_compressed;
     qint64 m_sizeAtSpaceCheck = 0;

@@ -1,9 +1,23 @@
 #include "core/capture/event_detail.h"
 
 #include "core/event/event_text.h"
+#include "core/filter/filter_text.h"
 #include "protocol/base/text.h"
 
 namespace Tusk {
+
+QList<EventDetail::ColumnValues> EventDetail::columnsOf(const Event &event)
+{
+    QList<ColumnValues> columns;
+    for (size_t index = 0; event.relation && index < event.relation->columns.size(); ++index) {
+        const auto valueIn = [index](std::span<const Cell> cells) {
+            return cells.empty() ? Value() : Value{cells[index].state, toBytes(cells[index].text)};
+        };
+        columns.append(
+            {event.relation->columns[index], valueIn(event.before), valueIn(event.after), isChanged(event, index)});
+    }
+    return columns;
+}
 
 Result<EventDetail> EventDetail::read(CaptureReader &reader, qint64 number)
 {
@@ -19,16 +33,10 @@ Result<EventDetail> EventDetail::read(CaptureReader &reader, qint64 number)
         appendSummary(text, event, SummaryLimit);
         detail.summary = text.toQString();
         detail.content = toBytes(event.content);
-
-        for (size_t index = 0; event.relation && index < event.relation->columns.size(); ++index) {
-            const auto valueIn = [index](std::span<const Cell> cells) {
-                return cells.empty() ? Value() : Value{cells[index].state, toBytes(cells[index].text)};
-            };
-            detail.columns.append(
-                {event.relation->columns[index], valueIn(event.before), valueIn(event.after), isChanged(event, index)});
-            if (event.relation->identity == 'f') // The server then flags every column as key.
-                detail.columns.last().column.isKey = false;
-        }
+        detail.columns = columnsOf(event);
+        detail.xid = event.xid;
+        if (event.relation)
+            detail.tableFilter = Tusk::tableFilter(event.relation->schema, event.relation->name);
         detail.recordLsn = record.lsn;
         detail.recordTime = record.time;
         detail.isFromPlugin = record.type == Record::Type::Plugin;

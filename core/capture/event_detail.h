@@ -9,8 +9,14 @@ struct EventDetail
 {
     struct Value
     {
+        bool isKnown() const { return state == Cell::Value || state == Cell::Null; }
+        bool isRecalled() const { return takenFromEvent >= 0; }
+
         Cell::State state = Cell::NotSent;
         QByteArray text;
+        /// For a value that the server did not send here: the earlier event that had it.
+        qint64 takenFromEvent = -1;
+        Lsn takenFromLsn;
     };
 
     struct ColumnValues
@@ -22,10 +28,14 @@ struct EventDetail
     };
 
     static Result<EventDetail> read(CaptureReader &reader, qint64 number);
+    /// None unless the event has a relation.
+    static QList<ColumnValues> columnsOf(const Event &event);
 
     qint64 number = -1;
     EventKind kind = EventKind::Raw;
     Capture::Fate fate = Capture::Fate::Stands;
+    quint32 xid = 0;
+    QString tableFilter; ///< Of a row change or a relation.
     QString subject;
     QString summary;
     QByteArray content;

@@ -2,6 +2,8 @@
 
 #include "core/event/event_text.h"
 #include "core/event/json_lines_format.h"
+#include "core/export/csv_format.h"
+#include "core/export/sql_format.h"
 #include "core/text/escaping.h"
 
 namespace Tusk {
@@ -10,7 +12,7 @@ namespace {
 class TextFormat : public EventFormat
 {
 public:
-    Status write(const Record &, const Event &event, TextBuffer &out) override
+    Status write(const Record &record, const Event &event, TextBuffer &out) override
     {
         const auto column = [&out](size_t width, auto writeText) {
             const size_t end = out.size() + width;
@@ -19,7 +21,7 @@ public:
                 out << ' ';
             while (out.size() < end);
         };
-        column(28, [&] { event.time ? out.write(event.time) : out << '-'; });
+        column(28, [&] { timeOf(record, event) ? out.write(timeOf(record, event)) : out << '-'; });
         if (event.kind != EventKind::Notify) {
             column(12, [&] { event.lsn ? out.write(event.lsn) : out << '-'; });
             column(7, [&] { event.xid ? out.number(event.xid) : out << '-'; });
@@ -38,10 +40,11 @@ class RawFormat : public EventFormat
 public:
     Status write(const Record &record, const Event &event, TextBuffer &out) override
     {
-        // The events of one message lie side by side, and the message is written for the first alone.
-        const bool sameMessage = &event == m_nextOfMessage && record.payload.data() == m_payload;
-        m_nextOfMessage = &event + 1;
-        m_payload = record.payload.data();
+        // A message that holds many events is written for the first alone.
+        const size_t offset = event.source.empty() ? 0 : event.source.data() - record.payload.data();
+        const bool sameMessage = record.lsn == m_lsn && offset > m_offset;
+        m_lsn = record.lsn;
+        m_offset = event.source.empty() ? SIZE_MAX : offset;
         if (sameMessage)
             return {};
         out.write(record.lsn) << ' ';
@@ -54,8 +57,8 @@ public:
     }
 
 private:
-    const Event *m_nextOfMessage = nullptr;
-    const char *m_payload = nullptr;
+    Lsn m_lsn;
+    size_t m_offset = SIZE_MAX;
 };
 
 class NoFormat : public EventFormat
@@ -64,16 +67,19 @@ public:
     Status write(const Record &, const Event &, TextBuffer &) override { return {}; }
 };
 
-template <typename Format>
+template <typename Format, auto... Arguments>
 std::unique_ptr<EventFormat> makeFormat()
 {
-    return std::make_unique<Format>();
+    return std::make_unique<Format>(Arguments...);
 }
 
 constexpr std::pair<const char *, std::unique_ptr<EventFormat> (*)()> EventFormats[] = {
     {"text", makeFormat<TextFormat>},
     {"jsonl", makeFormat<JsonLinesFormat>},
     {"raw", makeFormat<RawFormat>},
+    {"csv", makeFormat<CsvFormat>},
+    {"sql", makeFormat<SqlFormat, SqlDirection::Replay>},
+    {"undo-sql", makeFormat<SqlFormat, SqlDirection::Undo>},
     {"none", makeFormat<NoFormat>},
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/event/source_info.h"
 #include "core/text/text_buffer.h"
 #include "protocol/replication/decoder.h"
 
@@ -15,7 +16,19 @@ public:
     static std::unique_ptr<EventFormat> create(const QString &name);
     static QStringList names();
 
+    virtual void begin(const SourceInfo &, TextBuffer &) {}
     virtual Status write(const Record &record, const Event &event, TextBuffer &out) = 0;
+    virtual Status finish(TextBuffer &) { return {}; }
+
+    /// Whether it must see every begin and commit, whatever the filter.
+    virtual bool needsTransactions() const { return false; }
+    /// Whether it holds changes whose transaction has not ended.
+    virtual bool isWaiting() const { return false; }
+    /// What it left out, and why.
+    virtual QStringList notes() const { return {}; }
+
+    /// Lets a format that writes much at once have the text so far handed on.
+    std::function<Status()> drain;
 };
 
 } // namespace Tusk

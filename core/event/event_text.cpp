@@ -116,8 +116,7 @@ bool isChanged(const Event &event, size_t column)
         return false;
     const Cell &before = event.before[column];
     const Cell &after = event.after[column];
-    const auto isKnown = [](const Cell &cell) { return cell.state == Cell::Value || cell.state == Cell::Null; };
-    return isKnown(before) && isKnown(after) && (before.state != after.state || before.text != after.text);
+    return before.isKnown() && after.isKnown() && (before.state != after.state || before.text != after.text);
 }
 
 void appendSubject(TextBuffer &out, const Event &event)

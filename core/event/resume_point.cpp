@@ -19,7 +19,7 @@ void ResumePoint::advance(const Event &event)
     case EventKind::Message:
         if (event.kind == EventKind::Message && !event.transactional) {
             boundary = std::max(boundary, event.lsn); // Its LSN is the end of its WAL record.
-        } else if (!event.isStreamed) {
+        } else if (event.inTransaction && !event.isStreamed) {
             ++openCount;
             lastLsn = event.lsn;
         }

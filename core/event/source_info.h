@@ -18,6 +18,8 @@ struct SourceInfo
     QString systemId;
     qint64 timeline = 0;
     PluginSetup plugin;
+    QString subset;           ///< If only some events were saved: which, in words.
+    bool keepsNewest = false; ///< The file is a ring, in which new blocks overwrite the oldest.
 
     QStringList publications() const { return parsePublicationNames(plugin.options.value("publication_names")); }
     /// "Copy of slot shipping".
@@ -26,6 +28,8 @@ struct SourceInfo
     QJsonObject toJson() const;
     static SourceInfo fromJson(const QJsonObject &json);
 };
+
+std::shared_ptr<const TableCatalog> tableCatalogFromJson(const QJsonArray &tables);
 
 /// A stream's state at one moment. A position of zero is unknown; a sample with none marks a break in the sampling.
 struct StreamSample

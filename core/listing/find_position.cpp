@@ -13,7 +13,7 @@ std::optional<qint64> findEventAt(const CapturePtr &capture, Lsn lsn)
         const Capture::Block block = capture->block(index);
         if (lsn < block.summary.lsn.low || lsn > block.summary.lsn.high)
             continue;
-        std::ignore = reader.visit(block, [&](qint64 number, const Record &, const Event &event) {
+        reader.visit(block, [&](qint64 number, const Record &, const Event &event) {
             if (event.lsn == lsn)
                 (event.is(FramingKinds) ? framing : change) = number;
             return !change;

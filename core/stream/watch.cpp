@@ -1,6 +1,7 @@
 #include "core/stream/watch.h"
 
 #include "core/stream/stream_pump.h"
+#include "core/stream/table_catalog.h"
 
 namespace Tusk {
 namespace {
@@ -74,6 +75,8 @@ private:
             return {};
         }
         TUSK_TRY(first, planWatch(connection, m_options, m_context.within(60s)));
+        TUSK_TRY(tables, readTableCatalog(*connection, first.source.plugin.name, m_context.within(60s)));
+        first.source.plugin.tables = tables;
         m_plan = first;
         m_config = first.config;
         m_progress.caughtUpAt = first.insertLsn;

@@ -46,6 +46,10 @@ constexpr quint32 kindMask(Kinds... kinds)
 constexpr quint32 RowKinds = kindMask(EventKind::Insert, EventKind::Update, EventKind::Delete);
 constexpr quint32 OpeningKinds = kindMask(EventKind::Begin, EventKind::BeginPrepare, EventKind::StreamStart);
 constexpr quint32 ClosingKinds = kindMask(EventKind::Commit, EventKind::Prepare, EventKind::StreamStop);
+/// The kinds that settle, from outside it, a transaction that was streamed or prepared.
+constexpr quint32 OutcomeKinds = kindMask(EventKind::StreamCommit, EventKind::StreamAbort, EventKind::StreamPrepare,
+                                          EventKind::CommitPrepared, EventKind::RollbackPrepared);
+constexpr quint32 BoundaryKinds = OpeningKinds | ClosingKinds | OutcomeKinds;
 constexpr quint32 DefinitionKinds = kindMask(EventKind::Type, EventKind::Relation);
 /// The kinds that only surround or describe changes.
 constexpr quint32 FramingKinds =
@@ -54,6 +58,8 @@ constexpr quint32 FramingKinds =
 struct Cell
 {
     enum State : quint8 { Value, Null, Unchanged, NotSent };
+
+    bool isKnown() const { return state == Value || state == Null; }
 
     State state = NotSent;
     bool isUndecoded = false; ///< The text is `\x` and the hex of a binary value whose type we cannot read.
@@ -89,11 +95,31 @@ struct Event
     std::string_view name;    ///< A message's prefix, a channel, a type's name, or a prepared transaction's GID.
     std::string_view content; ///< A message's content, a payload, a type's schema, a gap's reason, or raw bytes.
 
+    std::string_view source; ///< Its own part of a message that holds a whole transaction.
+
     const Relation *relation = nullptr;
     std::span<const Cell> before; ///< One cell per column of the relation, or empty.
     std::span<const Cell> after;
     std::span<const Relation *const> truncated;
 };
+
+/// The commit time; for an event that came before its commit time was known, when the server sent it.
+inline Timestamp timeOf(const Record &record, const Event &event)
+{
+    return event.time ? event.time : record.time;
+}
+
+/// The bytes that the event took in the stream.
+inline size_t sizeOf(const Record &record, const Event &event)
+{
+    return event.source.empty() ? record.payload.size() : event.source.size();
+}
+
+/// Whether this is a gap in which events may be missing, rather than a pause after which the stream went on.
+inline bool isLoss(const Event &event)
+{
+    return event.kind == EventKind::Gap && (!event.endLsn || event.endLsn != event.lsn);
+}
 
 /// For a commit made on this server, the seconds until it was sent. Both times are the server's, so no difference
 /// between our clock and its own can show as lag.

@@ -2,6 +2,8 @@
 
 #include "protocol/base/quoting.h"
 #include "protocol/replication/pgoutput_decoder.h"
+#include "protocol/replication/test_decoding_decoder.h"
+#include "protocol/replication/wal2json_decoder.h"
 
 #include <QRegularExpression>
 
@@ -19,6 +21,27 @@ Options pgoutputDefaults(const PluginSetup &setup)
     return options;
 }
 
+Options testDecodingDefaults(const PluginSetup &)
+{
+    // Not skip-empty-xacts: before PostgreSQL 17 it sends a message without its transaction.
+    return {{"include-timestamp", "on"}};
+}
+
+Options wal2jsonDefaults(const PluginSetup &)
+{
+    return {{"format-version", "2"},
+            {"include-xids", "1"},
+            {"include-timestamp", "1"},
+            {"include-lsn", "1"},
+            {"include-pk", "1"}};
+}
+
+template <typename Type>
+std::unique_ptr<Decoder> makeTextDecoder(const PluginSetup &setup)
+{
+    return std::make_unique<Type>(setup);
+}
+
 struct Plugin
 {
     const char *name;
@@ -29,6 +52,8 @@ struct Plugin
 constexpr Plugin KnownPlugins[] = {
     {"pgoutput", [](const PluginSetup &) -> std::unique_ptr<Decoder> { return std::make_unique<PgoutputDecoder>(); },
      pgoutputDefaults},
+    {"test_decoding", makeTextDecoder<TestDecodingDecoder>, testDecodingDefaults},
+    {"wal2json", makeTextDecoder<Wal2JsonDecoder>, wal2jsonDefaults},
 };
 
 const Plugin *findPlugin(const QString &name)
@@ -39,6 +64,25 @@ const Plugin *findPlugin(const QString &name)
 }
 
 } // namespace
+
+const TableFacts &PluginSetup::factsOf(const Relation &relation) const
+{
+    static const TableFacts none;
+    if (!tables)
+        return none;
+    const auto found = tables->find({relation.schema, relation.name});
+    return found == tables->end() ? none : found->second;
+}
+
+bool PluginSetup::sendsVerbatim(std::string_view text) const
+{
+    if (name == "pgoutput" || !findPlugin(name))
+        return !options.contains("binary");
+    const auto isRewritten = [this](char byte) {
+        return byte & 0x80 ? databaseEncoding != "UTF8" : byte < ' ' || std::strchr("'\"\\/", byte);
+    };
+    return std::ranges::none_of(text, isRewritten) && !text.starts_with('x'); // wal2json drops the \x of a bytea.
+}
 
 std::unique_ptr<Decoder> makeDecoder(const PluginSetup &setup)
 {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "protocol/replication/decoder.h"
+#include "protocol/replication/table_facts.h"
 
 namespace Tusk {
 
@@ -11,6 +12,12 @@ struct PluginSetup
     QMap<QString, QString> options;
     QString databaseEncoding = "UTF8";
     int serverVersion = 0;
+    std::shared_ptr<const TableCatalog> tables;
+
+    /// Empty facts for a table that the catalog did not list.
+    const TableFacts &factsOf(const Relation &relation) const;
+    /// Whether a value that contains this text can only come from a message that contains it too.
+    bool sendsVerbatim(std::string_view text) const;
 };
 
 std::unique_ptr<Decoder> makeDecoder(const PluginSetup &setup);

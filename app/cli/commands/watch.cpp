@@ -2,8 +2,6 @@
 #include "app/cli/console_sink.h"
 #include "app/options/connection_options.h"
 #include "app/options/source_options.h"
-#include "core/capture/capture_sink.h"
-#include "core/event/event_printer.h"
 #include "core/stream/watch_preview.h"
 
 namespace Tusk {
@@ -17,8 +15,7 @@ public:
         m_connection.declare(arguments);
         m_source.declare(arguments);
         m_change.declare(arguments);
-        arguments.option("--format", m_format, tr("How to print events (text)")).choices(EventFormat::names());
-        arguments.option("--count", m_count, tr("End after printing this many events"));
+        m_output.declare(arguments);
     }
 
     Result<ExitStatus> run(const Context &context) override
@@ -32,25 +29,20 @@ public:
                 return ExitStatus::Done;
         }
 
-        EventPrinter printer(EventFormat::create(m_format), writeOutput, m_count);
-        CaptureSink capture(m_source.capturePath);
-        ConsoleSink sink(printer, m_source.capturePath.isEmpty() ? nullptr : &capture);
-        Status watched = watch(config, options, sink, context);
-        if (!watched && needsLastSlot(watched.error()) && m_change.allows(watched.error().message)) {
+        return printStream(m_output, m_source.capturePath, m_source.captureLimit, [&](StreamSink &sink) {
+            Status watched = watch(config, options, sink, context);
+            if (watched || !needsLastSlot(watched.error()) || !m_change.allows(watched.error().message))
+                return watched;
             options.mayTakeLastSlot = true;
-            watched = watch(config, options, sink, context);
-        }
-        TUSK_CHECK(capture.close());
-        TUSK_CHECK(watched);
-        return ExitStatus::Done;
+            return watch(config, options, sink, context);
+        });
     }
 
 private:
     ConnectionOptions m_connection;
     SourceOptions m_source;
     ChangeOptions m_change;
-    QString m_format = "text";
-    qint64 m_count = 0;
+    OutputOptions m_output;
 };
 
 const CommandRegistration<WatchCommand> watchRegistration("watch", QT_TR_NOOP("Show row changes as they happen"));

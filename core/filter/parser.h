@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/filter/filter.h"
+#include "core/filter/syntax.h"
+
+namespace Tusk {
+
+/// Blank text gives an And of nothing.
+tl::expected<FilterNode, FilterMistake> parseFilter(const QString &text, const QTimeZone &zone);
+
+} // namespace Tusk
