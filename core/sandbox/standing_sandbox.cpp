@@ -79,6 +79,8 @@ Result<SandboxRecord> recordFor(const SandboxRequest &request, const std::option
     take(record.server.database, wanted.database);
     TUSK_TRY(installation, Installation::find(record.server.binFolder));
     record.server.binFolder = installation.binFolder;
+    if (request.replacesSettings)
+        record.server.settings.clear();
     record.server.settings.insert(wanted.settings);
     record.server.port = wanted.port ? wanted.port : record.server.port ? record.server.port : freeLoopbackPort();
     while (request.withSubscriber && (!record.subscriberPort || record.subscriberPort == record.server.port))

@@ -10,6 +10,7 @@ struct SandboxRequest
     QString folder;
     bool fresh = false;
     SandboxOptions server = {.user = {}, .database = {}};
+    bool replacesSettings = false; ///< Otherwise they are added to the remembered ones.
     bool withSubscriber = false;
     QString connectionFile; ///< Written as well as the one in the folder.
 };

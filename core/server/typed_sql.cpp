@@ -1,6 +1,8 @@
 #include "core/server/typed_sql.h"
 
+#include "core/sql/parameters.h"
 #include "core/sql/read_only.h"
+#include "core/sql/split.h"
 
 namespace Tusk {
 namespace {
@@ -21,6 +23,24 @@ Status checkLeavesNoSetting(Connection &connection, const SqlFacts &facts, const
     return {};
 }
 
+/// Each statement of a script, with the parameters that it uses.
+QList<Statement> pipelineOf(const Statement &script)
+{
+    constexpr quint32 TextType = 25;
+    QList<Statement> statements;
+    for (const SqlSpan &span : splitStatements(script.sql)) {
+        Statement &statement = statements.emplace_back(Statement{span.textIn(script.sql), {}, script.binaryColumns});
+        for (const int number : parametersIn(statement.sql)) {
+            while (statement.parameters.size() < std::min<qsizetype>(number, script.parameters.size()))
+                statement.parameters.append(
+                    Frontend::Parameter{.type = TextType}); // The server cannot infer the type of an unused one.
+            if (number <= script.parameters.size())
+                statement.parameters[number - 1] = script.parameters[number - 1];
+        }
+    }
+    return statements;
+}
+
 } // namespace
 
 Status runTypedSql(Connection &connection, const Statement &statement, ResultHandler &handler,
@@ -37,7 +57,7 @@ Status runTypedSql(Connection &connection, const Statement &statement, ResultHan
                            return withTimeLimit(
                                connection, statement.sql, policy.timeLimit, context, [&](const Context &limited) {
                                    return isScript ? connection.run(statement.sql, results, limited)
-                                                   : connection.run(QList{statement}, results, limited);
+                                                   : connection.run(pipelineOf(statement), results, limited);
                                });
                        });
 }

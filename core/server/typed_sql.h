@@ -12,7 +12,7 @@ struct StatementPolicy
 };
 
 /// Runs SQL that the user typed, under the read-only guard, the time limit and the retries.
-/// With no parameters and no binary columns it may be a script, which runs as one implicit transaction.
+/// It may be a script, which runs as one implicit transaction; its statements share the parameters.
 Status runTypedSql(Connection &connection, const Statement &statement, ResultHandler &handler,
                    const StatementPolicy &policy, const Context &context);
 

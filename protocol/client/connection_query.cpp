@@ -118,6 +118,24 @@ private:
         }
     }
 
+    /// Waits for room to send. A server whose notices go unread stops reading, and one that has failed wants no more.
+    Status listenWhileSending(const Context &context)
+    {
+        Transport &transport = m_connection.transport();
+        for (;;) {
+            TUSK_CHECK(transport.drainOutput(context));
+            TUSK_TRY(count, transport.readMore(context, [] { return true; }));
+            while (const std::optional<Frame> frame = transport.nextFrame()) {
+                TUSK_TRY(handled, m_connection.handleAsynchronous(*frame));
+                if (!handled)
+                    return frame->tag == ErrorResponseTag ? handle(*frame, context)
+                                                          : fail(unexpectedMessage(frame->tag, "COPY"));
+            }
+            if (count == 0)
+                return {};
+        }
+    }
+
     void sendCopyData(const Context &context)
     {
         Transport &transport = m_connection.transport();
@@ -130,10 +148,12 @@ private:
                 if (piece.isEmpty())
                     return {};
                 transport.send(Frontend::copyData(piece));
-                TUSK_CHECK(transport.drainOutput(context));
+                TUSK_CHECK(listenWhileSending(context));
+                if (serverError)
+                    return {};
             }
         }();
-        if (!sent)
+        if (!sent && !serverError)
             serverError = sent.error();
         transport.send(sent ? Frontend::copyDone() : Frontend::copyFail(sent.error().message.toUtf8()));
         if (m_request.isExtended) // The server ignored our Sync while it was copying.

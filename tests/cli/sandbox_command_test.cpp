@@ -1,4 +1,5 @@
 #include "core/sandbox/standing_sandbox.h"
+#include "tests/support/files.h"
 #include "tests/support/program.h"
 #include "tests/support/test.h"
 
@@ -23,11 +24,6 @@ class SandboxCommandTest : public QObject
     {
         return cli({"query", "-d", uri, "--format", "csv", "-c", text}).section('\n', -1);
     }
-    static void touch(const QString &path, const QByteArray &bytes)
-    {
-        QFile file(path);
-        QVERIFY(file.open(QFile::WriteOnly) && file.write(bytes) > 0);
-    }
     QString folder() const { return m_temporary->path(); }
 
     std::unique_ptr<QTemporaryDir> m_temporary;
@@ -45,6 +41,9 @@ private Q_SLOTS:
         QCOMPARE(sql(uri, "CREATE TABLE kept (); SELECT concat_ws(' ', user, current_database(), "
                           "current_setting('work_mem'), current_setting('wal_level'))"),
                  "ada my shop 9MB logical");
+        QCOMPARE(
+            cli({"query", "--config", yaml + ".missing", "--config", yaml, "--format", "csv", "-c", "SELECT user"}),
+            "user\nada");
         QVERIFY(!(QFile::permissions(yaml) & (QFile::ReadGroup | QFile::ReadOther)));
         VERIFY_CONTAINS(cli({"sandbox", "log", "--dir", folder()}), "ready to accept connections");
 
@@ -55,7 +54,7 @@ private Q_SLOTS:
         QCOMPARE(start(), uri);
         QCOMPARE(sql(uri, "SELECT to_regclass('kept') || current_setting('work_mem')"), "kept9MB");
 
-        touch(folder() + "/notes.txt", "mine");
+        writeFile(folder() + "/notes.txt", "mine");
         QCOMPARE(sql(start({"--fresh", "--yaml", yaml}), "SELECT to_regclass('kept') IS NULL"), "t");
         QVERIFY(QFile::exists(folder() + "/notes.txt"));
     }
@@ -63,10 +62,10 @@ private Q_SLOTS:
     void leavesOtherPeoplesFilesAlone()
     {
         const QTemporaryDir elsewhere;
-        touch(elsewhere.filePath("prod.yml"), "pgsql: {}");
+        writeFile(elsewhere.filePath("prod.yml"), "pgsql: {}");
         VERIFY_CONTAINS(start({"--yaml", elsewhere.filePath("prod.yml")}), "not a sandbox's connection file");
         QDir(folder()).mkdir("primary");
-        touch(folder() + "/primary/precious", "data");
+        writeFile(folder() + "/primary/precious", "data");
         VERIFY_CONTAINS(start({"--fresh"}), "not a sandbox that Tuskscope made");
         QVERIFY(QFile::exists(folder() + "/primary/precious"));
     }
@@ -90,7 +89,7 @@ private Q_SLOTS:
         QCOMPARE(record.server.user, "ada");
         QCOMPARE(record.server.settings.value("work_mem"), "8MB");
         QCOMPARE(record.subscriberPort, 54322);
-        touch(folder() + "/tuskscope-sandbox.json", "{\"version\": 2}");
+        writeFile(folder() + "/tuskscope-sandbox.json", "{\"version\": 2}");
         VERIFY_CONTAINS(start({"--fresh"}), "newer Tuskscope");
     }
 };
