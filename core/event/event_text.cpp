@@ -183,6 +183,10 @@ void appendSummary(TextBuffer &out, const Event &event, size_t limit)
     case EventKind::StreamPrepare: summary.labelled("gid ", event.name); break;
     case EventKind::Notify: summary.labelled(event.recovered ? "(recovered) " : "", event.content); break;
     case EventKind::Gap:
+        if (event.since && !event.endLsn) // With no position, only its times say what is missing.
+            (out << "since ").write(event.since) << ": ";
+        summary.text(event.content);
+        break;
     case EventKind::Raw: summary.text(event.content); break;
     }
 }

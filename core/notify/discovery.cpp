@@ -1,13 +1,12 @@
 #include "core/notify/discovery.h"
 
 #include "core/notify/sending.h"
+#include "core/queue/queue_table.h"
 #include "core/text/units.h"
 #include "protocol/base/quoting.h"
 
 namespace Tusk {
 namespace {
-
-constexpr int MostQueueChannels = 1000;
 
 constexpr auto NotifyingFunctionsSql = R"(
 SELECT n.nspname || '.' || p.proname AS name, %1 AS source, p.prorettype = 'trigger'::regtype AS is_for_triggers
@@ -101,19 +100,15 @@ public:
         TUSK_TRY(tables, m_connection.query(QueueLikeTablesSql, m_context));
         for (const Row &table : tables.rows) {
             const QString label = table.text("nspname") + '.' + table.text("relname");
-            const Result<ResultSet> channels =
-                m_connection.query(QString("SELECT DISTINCT channel FROM %1 LIMIT %2")
-                                       .arg(quoteQualified(table.text("nspname"), table.text("relname")),
-                                            QString::number(MostQueueChannels)),
-                                   m_context.within(3s));
+            const Result<QStringList> channels = readQueueChannels(
+                m_connection, quoteQualified(table.text("nspname"), table.text("relname")), m_context);
             if (!channels) {
                 found.notes.append(tr("The table %1 was not searched: %2").arg(label, channels.error().message));
                 continue;
             }
             m_queueTables.append(label);
-            for (const Row &row : channels->rows)
-                add({{row.text("channel")}}, tr("queue table %1").arg(label));
-            if (channels->rows.size() == MostQueueChannels)
+            add({*channels}, tr("queue table %1").arg(label));
+            if (channels->size() == MostQueueChannels)
                 found.notes.append(tr("Only %1 channels of %2 are listed.").arg(formatCount(MostQueueChannels), label));
         }
         return {};

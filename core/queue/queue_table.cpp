@@ -110,6 +110,18 @@ Status QueueTable::checkColumns() const
     return {};
 }
 
+Result<QStringList> readQueueChannels(Connection &connection, const QString &quotedTable, const Context &context)
+{
+    TUSK_TRY(found,
+             connection.query(QString("SELECT DISTINCT channel FROM %1 WHERE channel IS NOT NULL ORDER BY 1 LIMIT %2")
+                                  .arg(quotedTable, QString::number(MostQueueChannels)),
+                              context.within(3s)));
+    QStringList channels;
+    for (const Row &row : found.rows)
+        channels.append(row.text("channel"));
+    return channels;
+}
+
 QString QueueTable::quotedName() const
 {
     return quoteQualified(schema, name);

@@ -36,6 +36,10 @@ struct QueueTable
     QMap<QString, Column> columns;
 };
 
+constexpr int MostQueueChannels = 1000;
+/// The first channels of a queue table. It gives up after a few seconds, as the table may be huge.
+Result<QStringList> readQueueChannels(Connection &connection, const QString &quotedTable, const Context &context);
+
 /// Creates whichever of schema, table, index and trigger is missing.
 Result<ChangePlan> planQueueInit(Connection &connection, const QString &table, const Context &context);
 Result<ChangePlan> planPublish(Connection &connection, const QString &table, const QString &channel,

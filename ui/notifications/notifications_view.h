@@ -1,0 +1,45 @@
+#pragma once
+
+#include "ui/shell/view.h"
+
+class QLabel;
+class QStackedWidget;
+
+namespace Tusk {
+
+class Banner;
+class ChannelsPage;
+class QueuePage;
+
+/// A server's NOTIFY traffic, and its queue table. open() takes `channels`, a list of names to listen on.
+class NotificationsView : public View
+{
+    Q_OBJECT
+
+public:
+    explicit NotificationsView(ServerLink &server);
+
+    void open(const QVariantMap &arguments) override;
+
+protected:
+    void showEvent(QShowEvent *event) override;
+
+private:
+    QWidget *makeStrip();
+    void probe(QAction *action);
+    void writeTrigger();
+    void readCapacity();
+    void showProgress();
+
+    ServerLink &m_server;
+    ChannelsPage *m_channels;
+    QueuePage *m_queue;
+    QStackedWidget *m_pages;
+    Banner *m_banner;
+    QLabel *m_usage;
+    bool m_isReadingCapacity = false;
+    bool m_isDeaf = false;
+    Worker m_prober;
+};
+
+} // namespace Tusk
