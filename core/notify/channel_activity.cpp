@@ -36,8 +36,7 @@ void CaptureCursor::advance(QDeadlineTimer deadline, const std::function<void(co
     const Capture &capture = m_reader.capture();
     while (m_position < capture.eventCount() && !deadline.hasExpired()) {
         const Capture::Block block = capture.block(capture.blockOf(m_position));
-        // The list shows a damaged block as gaps, so it is only skipped here.
-        std::ignore = m_reader.visit(block, [&](qint64 number, const Record &, const Event &event) {
+        m_reader.visit(block, [&](qint64 number, const Record &, const Event &event) {
             if (number >= m_position)
                 visit(event);
             return true;
@@ -69,8 +68,7 @@ ChannelTally::News ChannelTally::advance()
     return news;
 }
 
-Result<std::optional<PreviousMessage>> findPreviousMessage(const CapturePtr &capture, qint64 event,
-                                                           const QString &channel)
+std::optional<PreviousMessage> findPreviousMessage(const CapturePtr &capture, qint64 event, const QString &channel)
 {
     CaptureReader reader(capture);
     const std::string name = channel.toStdString();
@@ -81,7 +79,7 @@ Result<std::optional<PreviousMessage>> findPreviousMessage(const CapturePtr &cap
             continue;
         std::optional<PreviousMessage> found;
         bool hasGap = false;
-        TUSK_CHECK(reader.visit(block, [&](qint64 number, const Record &, const Event &each) {
+        reader.visit(block, [&](qint64 number, const Record &, const Event &each) {
             if (number >= event)
                 return false;
             if (each.kind == EventKind::Gap) {
@@ -91,7 +89,7 @@ Result<std::optional<PreviousMessage>> findPreviousMessage(const CapturePtr &cap
                 hasGap = false;
             }
             return true;
-        }));
+        });
         hasPassedGap = hasPassedGap || hasGap;
         if (found) {
             found->isBeforeGap = hasPassedGap;

@@ -91,7 +91,6 @@ struct PreviousMessage
 };
 
 /// The last message before this event on the same channel.
-Result<std::optional<PreviousMessage>> findPreviousMessage(const CapturePtr &capture, qint64 event,
-                                                           const QString &channel);
+std::optional<PreviousMessage> findPreviousMessage(const CapturePtr &capture, qint64 event, const QString &channel);
 
 } // namespace Tusk

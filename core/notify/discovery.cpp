@@ -100,8 +100,11 @@ public:
         TUSK_TRY(tables, m_connection.query(QueueLikeTablesSql, m_context));
         for (const Row &table : tables.rows) {
             const QString label = table.text("nspname") + '.' + table.text("relname");
-            const Result<QStringList> channels = readQueueChannels(
-                m_connection, quoteQualified(table.text("nspname"), table.text("relname")), m_context);
+            const Result<QStringList> channels =
+                QueueTable::describe(m_connection, quoteQualified(table.text("nspname"), table.text("relname")),
+                                     m_context)
+                    .and_then(
+                        [this](const QueueTable &queue) { return readQueueChannels(m_connection, queue, m_context); });
             if (!channels) {
                 found.notes.append(tr("The table %1 was not searched: %2").arg(label, channels.error().message));
                 continue;

@@ -13,6 +13,12 @@
 namespace Tusk {
 namespace {
 
+/// to_jsonb() rewrites the data; it and json_build_object() put a space after each colon.
+bool isFromRowToJson(std::string_view object)
+{
+    return object.substr(object.find(':') + 1, 1) != " ";
+}
+
 /// Stands between listen() and the user's sink. A transaction may commit long after its created_at, so no time can
 /// say where to resume: it remembers the messages themselves, and compares the table with those.
 /// An error from the table's connection makes listen() reconnect, and so leads to a recovery too.
@@ -49,7 +55,10 @@ public:
                                                tr("missed messages are recovered if they are still in the table."),
                                            event.since);
         }
-        if (const std::optional<QueueRow> row = QueueRow::parse(event.content))
+        std::optional<QueueRow> row = QueueRow::parse(event.content);
+        if (row && !row->hasId && (m_table.hasId() || !isFromRowToJson(event.content)))
+            row->key = 0; // It would not be the key of its row in the table.
+        if (row)
             m_heard.push_back({*row, std::string(event.content), qint32(event.id), event.time});
         else if (!std::exchange(m_hasHeardStranger, true))
             m_sink.notice(tr("This channel also has notifications that are no rows of %1. They are left out here; "

@@ -41,6 +41,16 @@ FROM pg_catalog.pg_attribute a JOIN pg_catalog.pg_type t ON t.oid = a.atttypid
      LEFT JOIN pg_catalog.pg_type base ON base.oid = t.typbasetype
 WHERE a.attrelid = $1 AND a.attnum > 0 AND NOT a.attisdropped)";
 
+constexpr auto IndexedChannelsSql = R"(
+WITH RECURSIVE step AS (
+    (SELECT channel FROM %1 ORDER BY 1 LIMIT 1)
+    UNION ALL
+    SELECT (SELECT m.channel FROM %1 m WHERE m.channel > step.channel ORDER BY 1 LIMIT 1) FROM step WHERE channel IS NOT NULL)
+SELECT channel FROM step WHERE channel IS NOT NULL LIMIT %2)";
+
+constexpr auto SampledChannelsSql = "SELECT DISTINCT channel FROM (SELECT channel FROM %1 LIMIT 100000) m WHERE "
+                                    "channel IS NOT NULL ORDER BY 1 LIMIT %2";
+
 } // namespace
 
 Result<QueueTable> QueueTable::describe(Connection &connection, const QString &name, const Context &context)
@@ -110,12 +120,11 @@ Status QueueTable::checkColumns() const
     return {};
 }
 
-Result<QStringList> readQueueChannels(Connection &connection, const QString &quotedTable, const Context &context)
+Result<QStringList> readQueueChannels(Connection &connection, const QueueTable &table, const Context &context)
 {
+    const QString sql = table.hasIndex ? IndexedChannelsSql : SampledChannelsSql;
     TUSK_TRY(found,
-             connection.query(QString("SELECT DISTINCT channel FROM %1 WHERE channel IS NOT NULL ORDER BY 1 LIMIT %2")
-                                  .arg(quotedTable, QString::number(MostQueueChannels)),
-                              context.within(3s)));
+             connection.query(sql.arg(table.quotedName(), QString::number(MostQueueChannels)), context.within(3s)));
     QStringList channels;
     for (const Row &row : found.rows)
         channels.append(row.text("channel"));

@@ -37,8 +37,8 @@ struct QueueTable
 };
 
 constexpr int MostQueueChannels = 1000;
-/// The first channels of a queue table. It gives up after a few seconds, as the table may be huge.
-Result<QStringList> readQueueChannels(Connection &connection, const QString &quotedTable, const Context &context);
+/// A queue table's channels, without scanning it: by its index or, with none, from its first 100,000 rows.
+Result<QStringList> readQueueChannels(Connection &connection, const QueueTable &table, const Context &context);
 
 /// Creates whichever of schema, table, index and trigger is missing.
 Result<ChangePlan> planQueueInit(Connection &connection, const QString &table, const Context &context);

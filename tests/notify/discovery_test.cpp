@@ -44,7 +44,10 @@ private Q_SLOTS:
             CREATE RULE ruled AS ON UPDATE TO item DO ALSO NOTIFY by_rule;
             CREATE RULE called AS ON DELETE TO item DO ALSO SELECT pg_notify('by_rule_call', old.id::text);
             CREATE TABLE outbox (channel text, data json, created_at timestamptz);
-            INSERT INTO outbox VALUES ('by_row', '1', now()))");
+            INSERT INTO outbox VALUES ('by_row', '1', now());
+            CREATE TABLE indexed AS SELECT 'by_index_' || i % 2 AS channel, 1 AS data, now() AS created_at
+                FROM generate_series(1, 9) i;
+            CREATE INDEX ON indexed (channel, created_at))");
         ConnectionConfig config = m_server.config();
         config.settings["application_name"] = "worker";
         const ConnectionPtr worker = must(Connection::open(config, {}));
@@ -54,6 +57,8 @@ private Q_SLOTS:
         const QMap<QString, QStringList> expected = {
             {"By Argument", {"trigger told on public.item"}},
             {"by_body", {"function public.ring"}},
+            {"by_index_0", {"queue table public.indexed"}},
+            {"by_index_1", {"queue table public.indexed"}},
             {"by_row", {"queue table public.outbox"}},
             {"by_rule", {"rule ruled on public.item"}},
             {"by_rule_call", {"rule called on public.item"}},

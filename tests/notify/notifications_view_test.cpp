@@ -204,7 +204,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(channelTree()->model()->index(0, ChannelModel::LastPayload).data(Qt::ToolTipRole).toString(),
                         "&lt;b&gt;");
         clickCell(messages(), 0);
-        EVENTUALLY(label("detailHeading").contains("<h1>c"));
+        EVENTUALLY(child<QLabel>(m_pane, "detailHeading")->text().contains("<h1>c"));
         for (const QLabel *each : m_view->findChildren<QLabel *>())
             QVERIFY(!each->text().contains("<") || each->textFormat() == Qt::PlainText);
     }
@@ -271,7 +271,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(payloads()[1], "since 20");
         clickCell(messages(), 2);
         showDetailTab("Difference");
-        EVENTUALLY(label("differenceCaption").contains("A gap lies between"));
+        EVENTUALLY(child<QLabel>(m_pane, "differenceCaption")->text().contains("A gap lies between"));
         screenshot(m_window.get(), "notifications-gap");
     }
 

@@ -122,6 +122,17 @@ private Q_SLOTS:
         VERIFY_CONTAINS(follower.gaps().first().text, "gone from the table");
     }
 
+    void showsAMessageOnceWhateverFormItsNotificationsHave()
+    {
+        RunningListener follower(following(m_server.config()));
+        m_server.sql(insertSql(1) +
+                     QString("SELECT pg_notify(channel, to_jsonb(m)::text), "
+                             "pg_notify(channel, (to_jsonb(m) - 'id')::text) FROM %1 m WHERE channel = '%2'")
+                         .arg(m_table, m_channel));
+        m_server.sql(insertSql(2));
+        EVENTUALLY_COMPARE(story(follower), "1 2");
+    }
+
     void recoversALateCommitButNoOldOrUpdatedRow()
     {
         m_server.sql(insertSql(1));

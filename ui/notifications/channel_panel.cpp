@@ -95,7 +95,7 @@ void ChannelPanel::setUpTree()
     m_tree->setIndentation(Space::Large);
     m_tree->header()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
     const int digit = fontMetrics().horizontalAdvance('0');
-    m_tree->setColumnWidth(ChannelModel::Name, 16 * digit);
+    m_tree->setColumnWidth(ChannelModel::Name, 18 * digit);
     m_tree->setColumnWidth(ChannelModel::Count, 8 * digit);
     m_tree->setColumnWidth(ChannelModel::Rate, 8 * digit);
 

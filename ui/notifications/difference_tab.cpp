@@ -41,18 +41,14 @@ void DifferenceTab::showMessage(const CapturePtr &capture, const EventDetail &de
         m_states->showEmpty("info", tr("A gap has nothing to compare"));
         return;
     }
-    const auto compare = [capture, detail, channel, context = Context{m_request}]() -> Result<Comparison> {
-        TUSK_CHECK(context.check());
-        TUSK_TRY(previous, findPreviousMessage(capture, detail.number, channel));
+    const auto compare = [capture, detail, channel, request = m_request] {
+        const std::optional<PreviousMessage> previous =
+            request.isCancelled() ? std::nullopt : findPreviousMessage(capture, detail.number, channel);
         return Comparison{previous, previous ? diffPayloads(previous->payload, detail.content) : QList<FieldChange>()};
     };
-    whenDone(m_worker.run(compare), this, [this, request = m_request](const Result<Comparison> &comparison) {
-        if (request.isCancelled())
-            return;
-        if (comparison)
-            showComparison(*comparison);
-        else
-            m_states->showError(tr("The previous message cannot be read"), comparison.error());
+    whenDone(m_worker.run(compare), this, [this, request = m_request](const Comparison &comparison) {
+        if (!request.isCancelled())
+            showComparison(comparison);
     });
 }
 

@@ -17,9 +17,9 @@ QList<EventColumn> messageColumns(const SenderDirectory &senders)
 {
     using Look = EventColumn::Look;
     return {timeColumn(),
-            {"channel", tr("Channel"), 16, Look::Plain,
+            {"channel", tr("Channel"), 18, Look::Plain,
              [](const EventRow &row) { return row.kind == EventKind::Gap ? tr("! GAP") : row.subject; }},
-            {"pid", tr("Sender"), 20, Look::Quiet,
+            {"pid", tr("Sender"), 24, Look::Quiet,
              [&senders](const EventRow &row) {
                  return row.pid ? (QString::number(row.pid) + ' ' + senders.describe(row.pid, row.time)).trimmed()
                                 : QString();

@@ -16,6 +16,7 @@ PayloadEditor::PayloadEditor() : m_text(new QPlainTextEdit), m_verdict(plainLabe
     m_text->setAccessibleName(tr("Payload"));
     m_text->setPlaceholderText(tr("Payload"));
     m_text->setFont(Theme::monospace());
+    setLook(m_text, "field");
     m_text->setTabChangesFocus(true);
     m_text->setMinimumHeight(2 * Theme::rowHeight());
     m_verdict->setObjectName("jsonVerdict");

@@ -110,7 +110,7 @@ void QueuePage::inspectTable()
     const auto inspect = [name = m_table->text()](Connection &connection,
                                                   const Context &context) -> Result<QStringList> {
         TUSK_TRY(table, QueueTable::open(connection, name, context.within(10s)));
-        return readQueueChannels(connection, table.quotedName(), context).value_or(QStringList());
+        return readQueueChannels(connection, table, context).value_or(QStringList());
     };
     whenDone(m_server.pool().run(inspect), this, [this, name = m_table->text()](const Result<QStringList> &channels) {
         if (name != m_table->text())
