@@ -19,3 +19,6 @@ foreach(source IN LISTS sources)
     add_test(NAME ${name} COMMAND tuskscope-tests ${name})
     set_tests_properties(${name} PROPERTIES LABELS ${label} TIMEOUT 900)
 endforeach()
+
+add_executable(tuskscope-fuzzer EXCLUDE_FROM_ALL fuzz/fuzzer.cpp parsers/parser_checks.cpp)
+target_link_libraries(tuskscope-fuzzer PRIVATE core -fsanitize=fuzzer)

@@ -72,8 +72,11 @@ void Wal2JsonDecoder::forEachElement(Read read)
     if (!acceptToken("["))
         m_in.fail();
     while (!m_in.failed() && !acceptToken("]")) {
+        const size_t left = m_in.rest().size();
         read();
         acceptToken(",");
+        if (m_in.rest().size() == left)
+            m_in.fail();
     }
 }
 
