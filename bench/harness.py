@@ -135,6 +135,12 @@ def report(title: str, command: Command) -> None:
         subprocess.run(["xvfb-run", "-a", "-s", "-screen 0 1400x900x24", *command], check=True, env=environment)
 
 
+def allow_wal2json(started: Server) -> None:
+    if started.sql("SELECT name FROM pg_settings WHERE name = 'output_plugin_libraries'"):
+        started.sql("ALTER SYSTEM SET output_plugin_libraries = pgoutput, test_decoding, wal2json")
+        started.sql("SELECT pg_reload_conf()")
+
+
 @contextmanager
 def backlog(workload: str) -> Iterator[tuple[Server, str]]:
     """A server whose slot `bench` holds one of workloads/, and the LSN at which that ends."""
@@ -142,8 +148,6 @@ def backlog(workload: str) -> Iterator[tuple[Server, str]]:
         end = started.folder / "end-lsn"
         if started.is_new:
             end.write_text(started.psql("-f", ROOT / "bench" / "workloads" / f"{workload}.sql").splitlines()[-1])
-            if started.sql("SELECT name FROM pg_settings WHERE name = 'output_plugin_libraries'"):
-                started.sql("ALTER SYSTEM SET output_plugin_libraries = pgoutput, test_decoding, wal2json")
-                started.sql("SELECT pg_reload_conf()")
+            allow_wal2json(started)
             started.sql("VACUUM ANALYZE")
         yield started, end.read_text()
