@@ -37,8 +37,7 @@ const QList<DemoStep> &demoSteps()
         // Large enough to be streamed. The server skips what is already rolled back when it reads it, hence the pauses.
         {100,
          60,
-         {"BEGIN; " + reprice + "; SAVEPOINT again; " + reprice, "SELECT pg_switch_wal(), pg_sleep(0.3)",
-          "ROLLBACK TO again; COMMIT"}},
+         {"BEGIN; " + reprice + "; SAVEPOINT again; " + reprice, "SELECT pg_sleep(0.5)", "ROLLBACK TO again; COMMIT"}},
         {100,
          80,
          {"BEGIN; " + reprice + "; PREPARE TRANSACTION 'sale'", "SELECT pg_sleep(0.3)", "ROLLBACK PREPARED 'sale'"}},

@@ -94,8 +94,7 @@ private Q_SLOTS:
 
     void losesAndDoublesNothingUnderFaults()
     {
-        const int faults =
-            qEnvironmentVariableIsSet("TUSKSCOPE_FAULTS") ? qEnvironmentVariableIntValue("TUSKSCOPE_FAULTS") : 200;
+        constexpr int Cuts = 200;
         QRandomGenerator random(11);
         FaultProxy proxy(m_server, 11);
         catchUp();
@@ -110,7 +109,7 @@ private Q_SLOTS:
                              .arg(rows + count));
             rows += count;
         };
-        while (proxy.cutCount() < faults) {
+        while (proxy.cutCount() < Cuts) {
             if (!watch) {
                 proxy.set({});
                 QTRY_COMPARE_WITH_TIMEOUT(m_server.sql("SELECT count(*) FROM pg_replication_slots WHERE active"), "0",

@@ -88,7 +88,7 @@ private:
         if (cuts)
             bytes = bytes.first(faults.cutAfter);
         faults.cutAfter = cuts || faults.cutAfter < 0 ? -1 : faults.cutAfter - bytes.size();
-        while (!bytes.isEmpty()) {
+        while (!bytes.isEmpty() && client.state() == QTcpSocket::ConnectedState) {
             const qsizetype size = faults.largestPiece > 0
                                        ? std::min<qsizetype>(m_random.bounded(faults.largestPiece) + 1, bytes.size())
                                        : bytes.size();

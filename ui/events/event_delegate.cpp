@@ -65,7 +65,7 @@ void EventDelegate::paint(QPainter *painter, const QStyleOptionViewItem &option,
     painter->setFont(font);
     painter->setPen(Theme::color(tone));
     // Laying text out is most of a repaint, so leave out what cannot fit.
-    const qsizetype room = area.width() / std::max(option.fontMetrics.averageCharWidth(), 1);
+    const qsizetype room = qsizetype(area.width() / QFontMetricsF(font).horizontalAdvance('0'));
     if (text.size() > room)
         text = text.first(std::max<qsizetype>(room - 1, 0)) + "…";
     painter->drawText(area, Qt::AlignVCenter | Qt::TextSingleLine, text);
