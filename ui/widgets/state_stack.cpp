@@ -81,6 +81,11 @@ void StateStack::showState(const QIcon &icon, const QString &title, const QStrin
     setCurrentIndex(1);
 }
 
+void StateStack::setText(const QString &text)
+{
+    m_text->setText(text);
+}
+
 QPushButton *StateStack::addButton(const QString &text, const std::function<void()> &clicked)
 {
     auto *button = new QPushButton(text);

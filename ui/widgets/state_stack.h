@@ -24,6 +24,8 @@ public:
     void showEmpty(const QString &icon, const QString &title, const QString &text = {});
     void showLoading(const QString &title, const QString &text = {});
     void showError(const QString &title, const Error &error);
+    /// Changes only the text of the state on show, as work goes on.
+    void setText(const QString &text);
     /// Adds a button to the state last shown. The first is the primary one.
     QPushButton *addButton(const QString &text, const std::function<void()> &clicked);
 

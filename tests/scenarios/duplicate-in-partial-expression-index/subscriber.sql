@@ -1,0 +1,5 @@
+CREATE SCHEMA "Lager Süd";
+CREATE TABLE "Lager Süd"."it's %1 ""x""" ("Id" integer PRIMARY KEY, "e mail" text, gone boolean);
+CREATE UNIQUE INDEX by_mail ON "Lager Süd"."it's %1 ""x""" (lower("e mail")) WHERE NOT gone;
+INSERT INTO "Lager Süd"."it's %1 ""x""" VALUES (90, 'Ann@x', true), (91, 'O''Bo\@x', false);
+CREATE SUBSCRIPTION depot CONNECTION :'publisher' PUBLICATION stock;

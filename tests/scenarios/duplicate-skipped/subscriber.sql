@@ -1,0 +1,3 @@
+CREATE TABLE item (id integer PRIMARY KEY, code text, amount integer);
+INSERT INTO item VALUES (3, 'local', 0);
+CREATE SUBSCRIPTION depot CONNECTION :'publisher' PUBLICATION stock;

@@ -1,0 +1,3 @@
+CREATE TYPE size AS ENUM ('small', 'large');
+CREATE TABLE item (id integer PRIMARY KEY, size size);
+CREATE PUBLICATION stock FOR TABLE item;

@@ -1,0 +1,3 @@
+CREATE TYPE size AS ENUM ('small');
+CREATE TABLE item (id integer PRIMARY KEY, size size);
+CREATE SUBSCRIPTION depot CONNECTION :'publisher' PUBLICATION stock;

@@ -1,0 +1,1 @@
+UPDATE item SET amount = -1 WHERE id = 2;
