@@ -13,6 +13,7 @@ struct PublishedTable
     QString rowFilter;
 
     QString label() const { return schema + '.' + name; }
+    bool hasLimits() const { return !columns.isEmpty() || !rowFilter.isEmpty(); }
     bool operator==(const PublishedTable &) const = default;
 };
 

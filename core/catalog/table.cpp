@@ -2,6 +2,17 @@
 
 namespace Tusk {
 
+static const char *keyWidthColumn(const Connection &connection)
+{
+    return connection.serverVersion() >= 110000 ? "indnkeyatts" : "indnatts";
+}
+
+/// With many tables the server would spend longer compiling these queries than running them.
+static QString withoutJit(const Connection &connection, const QString &sql)
+{
+    return connection.serverVersion() >= 110000 ? "SELECT set_config('jit', 'off', true);\n" + sql : sql;
+}
+
 QString CatalogTable::identityText() const
 {
     if (identity == Identity::Full)
@@ -17,16 +28,15 @@ Result<QList<CatalogTable>> readTables(Connection &connection, const Context &co
     // created, the planner's picture of the catalogs is far off, and it picks nested loops.
     const QString sql =
         QString("SELECT c.oid, (SELECT nspname FROM pg_catalog.pg_namespace n WHERE n.oid = relnamespace), relname, "
-                "relkind, relreplident, CASE WHEN relispartition THEN (SELECT inhparent FROM pg_catalog.pg_inherits "
+                "relkind, relhassubclass, relreplident, CASE WHEN relispartition THEN (SELECT inhparent FROM pg_catalog.pg_inherits "
                 "WHERE inhrelid = c.oid) END AS parent FROM pg_catalog.pg_class c "
                 "WHERE relkind IN ('r', 'p') AND relpersistence = 'p' AND c.oid >= 16384 ORDER BY 2, 3;\n"
                 "SELECT indrelid, indisprimary, indisreplident, "
                 "(SELECT attname FROM pg_catalog.pg_attribute WHERE attrelid = indrelid AND attnum = indkey[place]) "
                 "FROM pg_catalog.pg_index, generate_series(0, %1 - 1) place "
                 "WHERE (indisprimary OR indisreplident) AND indisvalid AND indimmediate AND indrelid >= 16384")
-            .arg(connection.serverVersion() >= 110000 ? "indnkeyatts" : "indnatts");
-    const QString withoutJit = connection.serverVersion() >= 110000 ? "SELECT set_config('jit', 'off', true);\n" : "";
-    TUSK_TRY(results, connection.queryAll(withoutJit + sql, context));
+            .arg(keyWidthColumn(connection));
+    TUSK_TRY(results, connection.queryAll(withoutJit(connection, sql), context));
 
     QHash<qint64, QStringList> primaryKeys;
     QHash<qint64, QStringList> identityIndexes;
@@ -51,7 +61,8 @@ Result<QList<CatalogTable>> readTables(Connection &connection, const Context &co
                        .keyColumns = identity == Identity::Default ? primaryKeys.value(oid)
                                      : identity == Identity::Index ? identityIndexes.value(oid)
                                                                    : QStringList(),
-                       .hasPrimaryKey = primaryKeys.contains(oid)});
+                       .hasPrimaryKey = primaryKeys.contains(oid),
+.isInherited = row.isTrue("relhassubclass") && row.text("relkind") == u"r"});
     }
     return tables;
 }
@@ -77,16 +88,37 @@ Result<QHash<qint64, QList<TableColumn>>> readColumns(Connection &connection, co
     return columns;
 }
 
-Result<QStringList> readIdentityIndexes(Connection &connection, qint64 table, const Context &context)
+CatalogTable IdentityChoice::appliedTo(CatalogTable table) const
+{
+    table.identity = identity;
+    table.keyColumns = keyColumns;
+    return table;
+}
+
+Result<IdentityChoices> IdentityChoices::read(Connection &connection, const Context &context)
 {
     const QString sql =
-        QString("SELECT json_agg(relname ORDER BY indnatts, relname) AS names FROM pg_catalog.pg_index "
-                "JOIN pg_catalog.pg_class c ON c.oid = indexrelid WHERE indrelid = %1 AND indisunique AND indisvalid "
-                "AND indimmediate AND indpred IS NULL AND indexprs IS NULL AND NOT EXISTS (SELECT FROM "
-                "pg_catalog.pg_attribute WHERE attrelid = indrelid AND attnum = ANY (indkey) AND NOT attnotnull)")
-            .arg(table);
-    TUSK_TRY(row, connection.queryRow(sql, context));
-    return row.textList("names");
+        QString("SELECT indrelid, indisprimary, (SELECT relname FROM pg_catalog.pg_class WHERE oid = indexrelid), "
+                "(SELECT CASE WHEN bool_and(attnotnull) THEN json_agg(attname) END FROM pg_catalog.pg_attribute "
+                "WHERE attrelid = indrelid AND attnum = ANY (indkey[0:%1 - 1])) AS columns FROM pg_catalog.pg_index "
+                "WHERE indisunique AND indisvalid AND indimmediate AND indpred IS NULL AND indexprs IS NULL "
+                "AND indrelid >= 16384 ORDER BY indisprimary DESC, indnatts, indexrelid")
+            .arg(keyWidthColumn(connection));
+    TUSK_TRY(result, connection.query(withoutJit(connection, sql), context));
+    IdentityChoices choices;
+    for (const Row &row : result.rows) {
+        using Identity = CatalogTable::Identity;
+        if (!row.isNull("columns"))
+            choices.m_keys[row.integer("indrelid").value_or(0)].append(
+                {row.isTrue("indisprimary") ? Identity::Default : Identity::Index, row.text("relname"),
+                 row.textList("columns")});
+    }
+    return choices;
+}
+
+QList<IdentityChoice> IdentityChoices::of(qint64 table) const
+{
+    return m_keys.value(table) + QList<IdentityChoice>{{CatalogTable::Identity::Full}};
 }
 
 } // namespace Tusk

@@ -17,6 +17,7 @@ struct CatalogTable
     Identity identity = Identity::Default;
     QStringList keyColumns; ///< Of the primary key or index that is its identity; empty if there is none.
     bool hasPrimaryKey = false;
+    bool isInherited = false; ///< By tables that are not its partitions.
 
     QString label() const { return schema + '.' + name; }
     bool hasIdentity() const { return identity == Identity::Full || !keyColumns.isEmpty(); }
@@ -36,7 +37,26 @@ Result<QList<CatalogTable>> readTables(Connection &connection, const Context &co
 /// The columns of these tables and, from PostgreSQL 18, of every table with a generated column.
 Result<QHash<qint64, QList<TableColumn>>> readColumns(Connection &connection, const QList<qint64> &tables,
                                                       const Context &context);
-/// The unique indexes that could be the table's replica identity.
-Result<QStringList> readIdentityIndexes(Connection &connection, qint64 table, const Context &context);
+
+/// A replica identity that a table could be given.
+struct IdentityChoice
+{
+    CatalogTable::Identity identity = CatalogTable::Identity::Default;
+    QString index;
+    QStringList keyColumns;
+
+    CatalogTable appliedTo(CatalogTable table) const;
+};
+
+class IdentityChoices
+{
+public:
+    static Result<IdentityChoices> read(Connection &connection, const Context &context);
+    /// The cheapest first: the primary key, each suitable unique index, and FULL.
+    QList<IdentityChoice> of(qint64 table) const;
+
+private:
+    QHash<qint64, QList<IdentityChoice>> m_keys;
+};
 
 } // namespace Tusk

@@ -1,5 +1,7 @@
 #include "core/change/change_plan.h"
 
+#include "protocol/base/quoting.h"
+
 namespace Tusk {
 namespace {
 
@@ -33,6 +35,14 @@ Status checkWritable(const ConnectionConfig &config)
     return {};
 }
 
+Status checkPrimary(Connection &connection, const Context &context)
+{
+    TUSK_TRY(row, connection.queryRow("SELECT pg_is_in_recovery() AS standby", context));
+    if (row.isTrue("standby"))
+        return fail(Error::Kind::Refused, tr("This server is a standby. Make the change on its primary."));
+    return {};
+}
+
 Status requireVersion(const Connection &connection, int major, const QString &feature)
 {
     const int actual = connection.serverVersion() / 10000;
@@ -49,6 +59,12 @@ Status checkObjectName(const QString &name)
     if (name.toUtf8().size() > 63)
         return fail(Error::Kind::Input, tr("The name is longer than the 63 bytes that PostgreSQL keeps."));
     return {};
+}
+
+QString identifierList(QStringList names)
+{
+    std::ranges::transform(names, names.begin(), quoteIdentifier);
+    return names.join(", ");
 }
 
 Status applyChange(Connection &connection, const ChangePlan &plan, const Context &context)

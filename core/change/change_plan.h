@@ -32,10 +32,14 @@ using Planner = std::function<Result<ChangePlan>(Connection &, const Context &)>
 
 /// Fails for a read-only connection.
 Status checkWritable(const ConnectionConfig &config);
+/// Fails on a standby.
+Status checkPrimary(Connection &connection, const Context &context);
 /// Fails unless the server is of that major version or newer.
 Status requireVersion(const Connection &connection, int major, const QString &feature);
 /// Fails for a name that the server would refuse or cut short.
 Status checkObjectName(const QString &name);
+/// Quoted, and joined by commas.
+QString identifierList(QStringList names);
 Status applyChange(Connection &connection, const ChangePlan &plan, const Context &context);
 
 } // namespace Tusk

@@ -1,0 +1,88 @@
+#include "core/change/write_hazards.h"
+
+#include "core/change/row_filter.h"
+
+namespace Tusk {
+
+static QStringList namesMissingFrom(QStringList names, const QStringList &allowed)
+{
+    names.removeIf([&](const QString &name) { return allowed.contains(name); });
+    return names;
+}
+
+HazardFinder::HazardFinder(const QList<CatalogTable> &tables, QHash<qint64, QList<TableColumn>> columns,
+                           int serverVersion)
+    : m_columns(std::move(columns)), m_serverVersion(serverVersion)
+{
+    for (const CatalogTable &table : tables)
+        m_tables.insert(table.oid, &table);
+}
+
+void HazardFinder::addPublication(const Publication &publication)
+{
+    Rules &rules = m_rules.emplace_back(Rules{publication});
+    rules.publication.operations = namesMissingFrom(publication.operations, {"insert", "truncate"});
+    for (const PublishedTable &table : publication.tables)
+        rules.named.insert({table.schema, table.name}, table);
+}
+
+/// None if the table is not published. A partition goes by its own entry, or via the root by its topmost ancestor's.
+std::optional<PublishedTable> HazardFinder::entryFor(const CatalogTable &table, const Rules &rules) const
+{
+    if (rules.publication.hasAllTables)
+        return PublishedTable();
+    std::optional<PublishedTable> entry;
+    for (const CatalogTable *level = &table; level; level = m_tables.value(level->parent)) {
+        const std::pair key(level->schema, level->name);
+        if (!rules.named.contains(key) && !rules.publication.schemas.contains(level->schema))
+            continue;
+        if (level == &table || rules.publication.viaPartitionRoot)
+            entry = rules.named.value(key);
+        else if (!entry)
+            entry = PublishedTable();
+    }
+    return entry;
+}
+
+QString HazardFinder::conflictOf(const CatalogTable &table, const PublishedTable &entry,
+                                 const Publication &publication) const
+{
+    const bool isFull = table.identity == CatalogTable::Identity::Full;
+    if (!table.hasIdentity())
+        return tr("has no replica identity");
+    if (!entry.rowFilter.isEmpty() && !isFull) {
+        const Result<QStringList> used = rowFilterColumns(entry.rowFilter);
+        const QStringList outside = namesMissingFrom(used.value_or(QStringList{entry.rowFilter}), table.keyColumns);
+        if (!outside.isEmpty())
+            return tr("has a row filter on %1, outside its replica identity").arg(outside.join(", "));
+    }
+    if (!entry.columns.isEmpty()) {
+        if (isFull)
+            return tr("has a column list, which REPLICA IDENTITY FULL does not allow");
+        const QStringList omitted = namesMissingFrom(table.keyColumns, entry.columns);
+        return omitted.isEmpty() ? QString()
+                                 : tr("has a column list without %1, of its replica identity").arg(omitted.join(", "));
+    }
+    for (const TableColumn &column : m_columns.value(table.oid)) {
+        if (m_serverVersion >= 180000 && column.isGenerated && (isFull || table.keyColumns.contains(column.name)) &&
+            (column.isVirtual || !publication.hasGeneratedColumns))
+            return tr("has the unpublished generated column %1 in its replica identity").arg(column.name);
+    }
+    return {};
+}
+
+QList<WriteHazard> HazardFinder::hazardsOf(const CatalogTable &table) const
+{
+    QList<WriteHazard> hazards;
+    for (const Rules &rules : m_rules) {
+        if (table.isPartitioned || rules.publication.operations.isEmpty()) // Rows are written to the partitions.
+            continue;
+        const std::optional<PublishedTable> entry = entryFor(table, rules);
+        const QString reason = entry ? conflictOf(table, *entry, rules.publication) : QString();
+        if (!reason.isEmpty())
+            hazards.append({table.oid, reason, rules.publication.operations});
+    }
+    return hazards;
+}
+
+} // namespace Tusk

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/catalog/publication.h"
+#include "core/catalog/table.h"
+
+namespace Tusk {
+
+/// A reason why the application's own UPDATEs or DELETEs on a table would fail.
+struct WriteHazard
+{
+    qint64 table = 0;
+    QString reason;
+    QStringList operations;
+};
+
+/// Applies PostgreSQL's rules for replica identities, which the server itself checks only when a row is written.
+class HazardFinder
+{
+public:
+    /// `tables` must outlive this. `columns` needs only the tables that have generated columns.
+    HazardFinder(const QList<CatalogTable> &tables, QHash<qint64, QList<TableColumn>> columns, int serverVersion);
+
+    void addPublication(const Publication &publication);
+    /// `table` is one of the tables, or a copy with another identity.
+    QList<WriteHazard> hazardsOf(const CatalogTable &table) const;
+
+private:
+    struct Rules
+    {
+        Publication publication;
+        QHash<std::pair<QString, QString>, PublishedTable> named;
+    };
+
+    std::optional<PublishedTable> entryFor(const CatalogTable &table, const Rules &rules) const;
+    QString conflictOf(const CatalogTable &table, const PublishedTable &entry, const Publication &publication) const;
+
+    QHash<qint64, const CatalogTable *> m_tables;
+    QHash<qint64, QList<TableColumn>> m_columns;
+    int m_serverVersion;
+    QList<Rules> m_rules;
+};
+
+} // namespace Tusk
