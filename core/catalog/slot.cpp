@@ -22,6 +22,17 @@ static void measureLag(Slot &slot, Lsn position, Lsn walEnd)
     slot.unconfirmed = *slot.lag - *slot.unsent;
 }
 
+QString Slot::stateText() const
+{
+    if (isLost())
+        return tr("lost");
+    if (isOurs())
+        return tr("ours, temporary");
+    if (!isActive())
+        return synced == true ? tr("synced") : restart ? tr("inactive") : tr("never used");
+    return holder.isEmpty() ? tr("active") : tr("active: %1").arg(holder);
+}
+
 QString sendersSql()
 {
     return "SELECT pid, usename, application_name, host(client_addr) AS address, state, sync_state, sent_lsn, "
@@ -82,8 +93,7 @@ Slot slotOf(const Row &row, const QList<Sender> &senders, Lsn position, Lsn walE
               .synced = flag("synced"),
               .conflicting = flag("conflicting"),
               .twoPhaseAt = row.lsn("two_phase_at")};
-    for (const char *counter : {"spill_txns", "spill_count", "spill_bytes", "stream_txns", "stream_count",
-                                "stream_bytes", "total_txns", "total_bytes"}) {
+    for (const char *counter : Slot::CounterNames) {
         if (const std::optional<qint64> count = row.integer(counter))
             slot.counters.insert(counter, *count);
     }

@@ -21,6 +21,8 @@ struct Sender
 /// What is unknown, or beyond the server's version, is empty.
 struct Slot
 {
+    static constexpr std::array CounterNames = {"spill_txns", "spill_count", "spill_bytes", "stream_txns", "stream_count", "stream_bytes", "total_txns", "total_bytes"};
+
     QString name;
     bool isLogical = false;
     QString plugin;
@@ -47,6 +49,8 @@ struct Slot
 
     bool isActive() const { return activePid.has_value(); }
     bool isLost() const { return walStatus == u"lost" || !invalidationReason.isEmpty() || conflicting == true; }
+    /// "lost", "inactive", or who holds it.
+    QString stateText() const;
     /// A temporary slot of this or another Tuskscope.
     bool isOurs() const { return isTemporary && name.startsWith(u"tuskscope_"); }
 };

@@ -15,6 +15,20 @@ std::optional<qint64> Subscription::errors() const
     return applyErrors ? std::optional(*applyErrors + syncErrors.value_or(0)) : std::nullopt;
 }
 
+std::optional<qint64> Subscription::conflictCount() const
+{
+    return conflicts.isEmpty() ? std::nullopt : std::optional(std::accumulate(conflicts.begin(), conflicts.end(), 0LL));
+}
+
+QString Subscription::stateText() const
+{
+    if (!isEnabled)
+        return tr("disabled");
+    if (!applyWorker())
+        return tr("not running");
+    return tablesSyncing > 0 ? tr("copying %1 of %2").arg(tablesSyncing.value_or(0)).arg(tables.value_or(0)) : tr("running");
+}
+
 QString SubscriptionTable::stateText() const
 {
     switch (state.toLatin1()) {

@@ -38,6 +38,8 @@ struct Subscription
 
     const SubscriptionWorker *applyWorker() const;
     std::optional<qint64> errors() const;
+    std::optional<qint64> conflictCount() const;
+    QString stateText() const;
 };
 
 struct SubscriptionTable

@@ -67,7 +67,7 @@ Result<QList<CatalogTable>> readTables(Connection &connection, const Context &co
     return tables;
 }
 
-Result<QHash<qint64, QList<TableColumn>>> readColumns(Connection &connection, const QList<qint64> &tables,
+Result<QHash<qint64, QList<CatalogColumn>>> readColumns(Connection &connection, const QList<qint64> &tables,
                                                       const Context &context)
 {
     QStringList oids;
@@ -81,7 +81,7 @@ Result<QHash<qint64, QList<TableColumn>>> readColumns(Connection &connection, co
                  version >= 180000 ? " UNION SELECT attrelid FROM pg_catalog.pg_attribute WHERE attgenerated <> ''"
                                    : "");
     TUSK_TRY(result, connection.query(sql, {'{' + oids.join(',') + '}'}, context));
-    QHash<qint64, QList<TableColumn>> columns;
+    QHash<qint64, QList<CatalogColumn>> columns;
     for (const Row &row : result.rows)
         columns[row.integer("attrelid").value_or(0)].append(
             {row.text("attname"), !row.text("attgenerated").isEmpty(), row.text("attgenerated") == u"v"});
@@ -119,6 +119,27 @@ Result<IdentityChoices> IdentityChoices::read(Connection &connection, const Cont
 QList<IdentityChoice> IdentityChoices::of(qint64 table) const
 {
     return m_keys.value(table) + QList<IdentityChoice>{{CatalogTable::Identity::Full}};
+}
+
+Result<IdentityChoice> IdentityChoices::find(const CatalogTable &table, const QString &word) const
+{
+    using Identity = CatalogTable::Identity;
+    const QMap<QString, Identity> kinds{{"default", Identity::Default}, {"full", Identity::Full}, {"nothing", Identity::Nothing}};
+    const Identity kind = kinds.value(word.toLower(), Identity::Index);
+    for (const IdentityChoice &choice : of(table.oid)) {
+        if (kind == Identity::Index ? choice.index == word : choice.identity == kind)
+            return choice;
+    }
+    if (kind != Identity::Index)
+        return IdentityChoice{kind};
+    return fail(Error::Kind::Input, tr("%1 has no unique index \"%2\" on columns that are NOT NULL.").arg(table.label(), word));
+}
+
+Result<QStringList> readSchemas(Connection &connection, const Context &context)
+{
+    TUSK_TRY(row, connection.queryRow("SELECT json_agg(nspname ORDER BY nspname) AS names FROM pg_catalog.pg_namespace "
+                                      "WHERE nspname !~ '^pg_' AND nspname <> 'information_schema'", context));
+    return row.textList("names");
 }
 
 } // namespace Tusk

@@ -25,7 +25,7 @@ struct CatalogTable
     QString identityText() const;
 };
 
-struct TableColumn
+struct CatalogColumn
 {
     QString name;
     bool isGenerated = false;
@@ -34,8 +34,9 @@ struct TableColumn
 
 /// Every publishable table of the connected database, by schema and name. Locks none of them.
 Result<QList<CatalogTable>> readTables(Connection &connection, const Context &context);
+Result<QStringList> readSchemas(Connection &connection, const Context &context);
 /// The columns of these tables and, from PostgreSQL 18, of every table with a generated column.
-Result<QHash<qint64, QList<TableColumn>>> readColumns(Connection &connection, const QList<qint64> &tables,
+Result<QHash<qint64, QList<CatalogColumn>>> readColumns(Connection &connection, const QList<qint64> &tables,
                                                       const Context &context);
 
 /// A replica identity that a table could be given.
@@ -54,6 +55,8 @@ public:
     static Result<IdentityChoices> read(Connection &connection, const Context &context);
     /// The cheapest first: the primary key, each suitable unique index, and FULL.
     QList<IdentityChoice> of(qint64 table) const;
+    /// Takes "default", "full", "nothing" or the name of an index.
+    Result<IdentityChoice> find(const CatalogTable &table, const QString &word) const;
 
 private:
     QHash<qint64, QList<IdentityChoice>> m_keys;

@@ -2,6 +2,8 @@
 
 #include "protocol/base/quoting.h"
 
+#include <QRegularExpression>
+
 namespace Tusk {
 namespace {
 
@@ -65,6 +67,15 @@ QString identifierList(QStringList names)
 {
     std::ranges::transform(names, names.begin(), quoteIdentifier);
     return names.join(", ");
+}
+
+QStringList commaSeparatedNames(const QString &text)
+{
+    static const QRegularExpression item(R"re(\s*(?:"((?:[^"]|"")*)"|([^,]*[^,\s]))\s*(?:,|$))re");
+    QStringList items;
+    for (const QRegularExpressionMatch &match : item.globalMatch(text))
+        items.append(match.captured(1).replace("\"\"", "\"") + match.captured(2));
+    return items;
 }
 
 Status applyChange(Connection &connection, const ChangePlan &plan, const Context &context)

@@ -40,6 +40,8 @@ Status requireVersion(const Connection &connection, int major, const QString &fe
 Status checkObjectName(const QString &name);
 /// Quoted, and joined by commas.
 QString identifierList(QStringList names);
+/// Splits at commas, except within double quotes.
+QStringList commaSeparatedNames(const QString &text);
 Status applyChange(Connection &connection, const ChangePlan &plan, const Context &context);
 
 } // namespace Tusk

@@ -11,7 +11,7 @@ namespace {
 
 constexpr qsizetype MostTablesNamed = 8;
 
-using ColumnsByTable = QHash<qint64, QList<TableColumn>>;
+using ColumnsByTable = QHash<qint64, QList<CatalogColumn>>;
 
 QString firstFewLines(const QStringList &lines)
 {
@@ -48,14 +48,14 @@ Status checkPublicationShape(const PublicationEdit &edit, const QList<Publicatio
     return {};
 }
 
-Status checkLimits(const PublishedTable &entry, const QList<TableColumn> &columns)
+Status checkLimits(const PublishedTable &entry, const QList<CatalogColumn> &columns)
 {
     const Result<QStringList> filtered = entry.rowFilter.isEmpty() ? QStringList() : rowFilterColumns(entry.rowFilter);
     if (!filtered)
         return fail(Error::Kind::Input,
                     tr("The row filter of %1 cannot be used: %2.").arg(entry.label(), filtered.error().message));
     for (const QString &name : entry.columns + *filtered) {
-        if (std::ranges::count(columns, name, &TableColumn::name) == 0)
+        if (std::ranges::count(columns, name, &CatalogColumn::name) == 0)
             return fail(Error::Kind::Input, tr("%1 has no column \"%2\".").arg(entry.label(), name));
     }
     return {};

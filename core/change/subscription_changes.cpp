@@ -1,6 +1,8 @@
 #include "core/change/subscription_changes.h"
 
 #include "core/catalog/snapshot.h"
+#include "core/profiles/connection_string.h"
+#include "core/sql/mask.h"
 #include "protocol/base/quoting.h"
 
 #include <QRegularExpression>
@@ -21,6 +23,12 @@ Planner forSubscription(const QString &name, SubscriptionPlanner plan)
         TUSK_CHECK(checkPrimary(connection, context));
         return plan(*subscription, connection);
     };
+}
+
+/// Through a pooler, a SET outside a transaction would stay behind for some other client.
+ChangePlan::Mode outsideTransaction(const Connection &connection)
+{
+    return connection.isPooled() ? ChangePlan::Mode::Plain : ChangePlan::Mode::OneByOne;
 }
 
 QString alterSubscriptionSql(const QString &name, const QString &action)
@@ -60,19 +68,23 @@ Planner createSubscription(const NewSubscription &subscription)
             return fail(Error::Kind::Input, tr("Name at least one publication."));
         TUSK_CHECK(checkPrimary(connection, context));
         TUSK_TRY(options, subscriptionOptionsSql(subscription));
-        TUSK_TRY(shownPublisher, withoutPassword(subscription.publisher));
+        TUSK_TRY(keywords, parseConnectionString(subscription.publisher));
+        if (!subscription.password.isEmpty())
+            keywords.insert("password", subscription.password);
+        const QString publisher = formatConnectionString(keywords);
+        const QString shownPublisher = maskConnectionSecrets(publisher);
 
         QString sql = QString("CREATE SUBSCRIPTION %1\n  CONNECTION %2\n  PUBLICATION %3")
-                          .arg(quoteIdentifier(subscription.name), quoteLiteral(subscription.publisher),
+                          .arg(quoteIdentifier(subscription.name), quoteLiteral(publisher),
                                identifierList(subscription.publications));
         if (!options.isEmpty())
             sql += QString("\n  WITH (%1)").arg(options.join(", "));
         ChangePlan plan{.title = tr("Create subscription %1").arg(subscription.name),
                         .statements = {sql},
-                        .mode = ChangePlan::Mode::OneByOne,
+                        .mode = outsideTransaction(connection),
                         .notes = {tr("The published tables must already exist here.")}};
-        if (shownPublisher != subscription.publisher) {
-            plan.masks.insert(quoteLiteral(subscription.publisher), quoteLiteral(shownPublisher));
+        if (shownPublisher != publisher) {
+            plan.masks.insert(quoteLiteral(publisher), quoteLiteral(shownPublisher));
             plan.notes.append(tr("The password is sent, but not shown."));
         }
         if (subscription.createsSlot)
@@ -96,14 +108,14 @@ Planner enableSubscription(const QString &name, bool enabled)
 
 Planner refreshSubscription(const QString &name, bool copiesData)
 {
-    return forSubscription(name, [=](const Subscription &subscription, const Connection &) -> Result<ChangePlan> {
+    return forSubscription(name, [=](const Subscription &subscription, const Connection &connection) -> Result<ChangePlan> {
         if (!subscription.isEnabled)
             return fail(Error::Kind::Refused, tr("A disabled subscription cannot be refreshed."), tr("Enable it first."));
         return ChangePlan{
             .title = tr("Refresh subscription %1").arg(name),
             .statements = {alterSubscriptionSql(name, copiesData ? "REFRESH PUBLICATION"
                                                                  : "REFRESH PUBLICATION WITH (copy_data = false)")},
-            .mode = ChangePlan::Mode::OneByOne,
+            .mode = outsideTransaction(connection),
             .notes = {copiesData ? tr("Newly published tables are copied, and then followed.")
                                  : tr("Newly published tables get changes from now on, but not the rows they have.")}};
     });
@@ -132,7 +144,7 @@ Planner skipTransaction(const QString &name, const QString &finishLsn)
 
 Planner dropSubscription(const QString &name, bool keepsSlot)
 {
-    return forSubscription(name, [=](const Subscription &subscription, const Connection &) -> Result<ChangePlan> {
+    return forSubscription(name, [=](const Subscription &subscription, const Connection &connection) -> Result<ChangePlan> {
         ChangePlan plan{.title = tr("Drop subscription %1").arg(name),
                         .loss = tr("Its tables stop following the publisher. Their rows stay."),
                         .name = name};
@@ -142,7 +154,7 @@ Planner dropSubscription(const QString &name, bool keepsSlot)
             plan.notes.append(tr("If the publisher still exists, drop its slot %1 there, or it keeps WAL for ever.")
                                   .arg(subscription.slotName));
         } else if (!subscription.slotName.isEmpty()) {
-            plan.mode = ChangePlan::Mode::OneByOne;
+            plan.mode = outsideTransaction(connection);
             plan.loss += ' ' + tr("The publisher's slot %1 is dropped too, with the changes pending in it.")
                                    .arg(subscription.slotName);
             plan.notes.append(tr("This has to reach the publisher. If that or its slot is gone, keep the slot instead."));

@@ -9,6 +9,7 @@ struct NewSubscription
 {
     QString name;
     QString publisher; ///< A connection string, as the subscriber's server will use it.
+    QString password;  ///< To add to it.
     QStringList publications;
     QString slotName; ///< By default, the subscription's name.
     bool createsSlot = true;

@@ -10,7 +10,7 @@ static QStringList namesMissingFrom(QStringList names, const QStringList &allowe
     return names;
 }
 
-HazardFinder::HazardFinder(const QList<CatalogTable> &tables, QHash<qint64, QList<TableColumn>> columns,
+HazardFinder::HazardFinder(const QList<CatalogTable> &tables, QHash<qint64, QList<CatalogColumn>> columns,
                            int serverVersion)
     : m_columns(std::move(columns)), m_serverVersion(serverVersion)
 {
@@ -63,7 +63,7 @@ QString HazardFinder::conflictOf(const CatalogTable &table, const PublishedTable
         return omitted.isEmpty() ? QString()
                                  : tr("has a column list without %1, of its replica identity").arg(omitted.join(", "));
     }
-    for (const TableColumn &column : m_columns.value(table.oid)) {
+    for (const CatalogColumn &column : m_columns.value(table.oid)) {
         if (m_serverVersion >= 180000 && column.isGenerated && (isFull || table.keyColumns.contains(column.name)) &&
             (column.isVirtual || !publication.hasGeneratedColumns))
             return tr("has the unpublished generated column %1 in its replica identity").arg(column.name);
@@ -83,6 +83,21 @@ QList<WriteHazard> HazardFinder::hazardsOf(const CatalogTable &table) const
             hazards.append({table.oid, reason, rules.publication.operations});
     }
     return hazards;
+}
+
+Result<QList<PublicationMember>> readPublicationMembers(Connection &connection, const Publication &publication, const Context &context)
+{
+    TUSK_TRY(tables, readTables(connection, context));
+    TUSK_TRY(columns, readColumns(connection, {}, context));
+    HazardFinder finder(tables, columns, connection.serverVersion());
+    finder.addPublication(publication);
+    QList<PublicationMember> members;
+    for (const CatalogTable &table : std::as_const(tables)) {
+        if (const std::optional<PublishedTable> limits = finder.limitsOf(table))
+            members.append({table, *limits, finder.hazardsOf(table).value(0).reason});
+    }
+    std::ranges::stable_partition(members, [](const PublicationMember &member) { return !member.hazard.isEmpty(); });
+    return members;
 }
 
 } // namespace Tusk

@@ -96,7 +96,7 @@ std::optional<Forecast> forecastSlot(const Slot &slot, const ForecastInput &inpu
 
     // A healthy slot's restart_lsn moves in steps up to half a minute apart, and what it retains grows in between.
     if (const auto growth = currentTrend(input.retained, input.isStalled ? 4 : 75); growth && growth->rate > 0) {
-        const auto diskRoom = input.walVolumeSize ? std::optional(*input.walVolumeSize - *slot.retained) : std::nullopt;
+        const auto diskRoom = input.walVolumeSize ? std::optional(input.walVolumeSize - *slot.retained) : std::nullopt;
         if (slot.safeWalSize && (!diskRoom || *slot.safeWalSize < *diskRoom))
             return forecastOf(Forecast::Kind::Lost, *slot.safeWalSize, *growth);
         if (diskRoom)

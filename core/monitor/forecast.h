@@ -24,7 +24,7 @@ struct ForecastInput
     std::span<const ChartPoint> retained;
     std::span<const ChartPoint> lag;
     bool isStalled = false; ///< Nothing is consuming it, or its consumer is far behind.
-    std::optional<qint64> walVolumeSize;
+    qint64 walVolumeSize = 0; ///< 0 if unknown.
 };
 
 /// None unless the samples show a steady trend, and have shown it long enough for how far ahead it points.

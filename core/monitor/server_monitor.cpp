@@ -52,7 +52,7 @@ void ServerMonitor::refresh()
         return;
     m_nextPoll.stop();
     m_overdue.start(8s);
-    const Tracker::Options options{interval(), std::nullopt};
+    const Tracker::Options options{interval(), m_server.profile().walVolumeBytes};
     const auto poll = [tracker = m_tracker, options, failedBefore = m_error.has_value()](Connection &connection,
                                                                                          const Context &context) {
         if (failedBefore)

@@ -43,7 +43,7 @@ public:
     struct Options
     {
         std::chrono::milliseconds interval = 2s;
-        std::optional<qint64> walVolumeSize;
+        qint64 walVolumeSize = 0; ///< 0 if unknown.
     };
 
     /// One round trip; the first poll of a server takes three.

@@ -112,7 +112,9 @@ void ChangeDialog::showPlan(const Result<ChangePlan> &plan)
     if (!plan && plan.error().kind == Error::Kind::Input) {
         m_problem->showMessage(Tone::Accent, plan.error().toString()); // A form that is not filled in yet is no fault.
     } else if (!plan) {
-        m_problem->showError(plan.error());
+        Error brief = plan.error();
+        brief.fix = brief.fix.count('\n') < 6 ? brief.fix : QString(); // A long one would push the dialog off the screen.
+        m_problem->showError(brief);
         Q_EMIT refused(plan.error(), m_problem);
     } else if (m_config.readOnly) {
         m_problem->showMessage(Tone::Accent, tr("This connection is read-only. You can copy the SQL, but not run it."));
