@@ -14,7 +14,7 @@ include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
 include(cmake/layers.cmake)
 
-tusk_add_layer(platform LINKS Qt6::Core)
+tusk_add_layer(platform LINKS Qt6::Core Qt6::DBus)
 tusk_add_layer(protocol BELOW platform LINKS Qt6::Network tl::expected fmt::fmt OpenSSL::SSL ICU::uc)
 tusk_add_layer(core BELOW protocol platform
     LINKS Qt6::Concurrent Qt6::Sql Qt6::HttpServer qt6keychain PkgConfig::zstd PkgConfig::re2 PkgConfig::yaml simdjson::simdjson

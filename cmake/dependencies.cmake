@@ -1,4 +1,4 @@
-find_package(Qt6 6.4 REQUIRED COMPONENTS Core Concurrent Network Sql Widgets Charts Svg HttpServer)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core DBus Concurrent Network Sql Widgets Charts Svg HttpServer)
 find_package(Qt6Keychain REQUIRED)
 find_package(OpenSSL 3 REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc)

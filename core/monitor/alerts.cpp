@@ -147,4 +147,11 @@ QList<Alert> AlertGate::fresh(const QList<Alert> &alerts, qint64 now)
     return unseen;
 }
 
+const Alert *findAlert(const QList<Alert> &alerts, Alert::Subject subject, const QString &name)
+{
+    const auto found = std::ranges::find_if(
+        alerts, [&](const Alert &alert) { return alert.subject == subject && alert.name == name; });
+    return found == alerts.end() ? nullptr : &*found;
+}
+
 } // namespace Tusk

@@ -31,6 +31,7 @@ struct Alert
 
 /// The worst first. For the main thread, since times are put in the user's zone.
 QList<Alert> alertsOf(const Observation &observation, const Thresholds &thresholds);
+const Alert *findAlert(const QList<Alert> &alerts, Alert::Subject subject, const QString &name);
 /// "since 09:14 (5 h)", with `atLeast` "since 09:14 or earlier (5 h)".
 QString sinceText(Timestamp now, double seconds, bool atLeast);
 

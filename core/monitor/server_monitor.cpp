@@ -97,13 +97,6 @@ void ServerMonitor::take(const Observation &observation)
         Q_EMIT alertsRaised(fresh);
 }
 
-const Alert *ServerMonitor::alertFor(Alert::Subject subject, const QString &name) const
-{
-    const auto found = std::ranges::find_if(
-        m_alerts, [&](const Alert &alert) { return alert.subject == subject && alert.name == name; });
-    return found == m_alerts.end() ? nullptr : &*found;
-}
-
 QFuture<Result<HistoryLines>> ServerMonitor::readHistory(TimeRange range, qint64 resolution)
 {
     const QString key = History::keyOf(m_server.config(), m_latest ? m_latest->snapshot.server : ServerFacts());

@@ -30,7 +30,7 @@ public:
     const std::optional<Error> &error() const { return m_error; }
     const std::optional<Error> &historyError() const { return m_historyError; }
     const QList<Alert> &alerts() const { return m_alerts; }
-    const Alert *alertFor(Alert::Subject subject, const QString &name) const;
+    
 
     QFuture<Result<HistoryLines>> readHistory(TimeRange range, qint64 resolution);
 

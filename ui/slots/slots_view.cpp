@@ -93,7 +93,7 @@ private:
     {
         QList<GridRow> rows;
         for (const Slot &slot : observation.snapshot.slots)
-            rows.append(slotRow(slot, observation.slotTrends[slot.name], monitor().alertFor(Alert::Subject::Slot, slot.name)));
+            rows.append(slotRow(slot, observation.slotTrends[slot.name], findAlert(monitor().alerts(), Alert::Subject::Slot, slot.name)));
         if (!m_history) { // Charts are costly to make, and this view exists from the start, for its badge.
             m_lower->insertWidget(0, m_history = new HistoryPanel(monitor()));
             m_lower->setStretchFactor(0, 1);

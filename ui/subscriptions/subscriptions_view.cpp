@@ -65,7 +65,7 @@ private:
         QList<GridRow> rows;
         QString wantedKey;
         for (const Subscription &each : observation.snapshot.subscriptions) {
-            rows.append(subscriptionRow(each, monitor().alertFor(Alert::Subject::Subscription, each.name)));
+            rows.append(subscriptionRow(each, findAlert(monitor().alerts(), Alert::Subject::Subscription, each.name)));
             wantedKey = each.name == m_wanted ? rows.last().key : wantedKey;
         }
         m_list->setRows(rows);
