@@ -9,10 +9,12 @@ namespace Tusk::Platform {
 void notifyDesktop(const QString &title, const QString &text)
 {
     QThreadPool::globalInstance()->start([=] { // Connecting to the bus can block.
-        QDBusMessage call = QDBusMessage::createMethodCall("org.freedesktop.Notifications", "/org/freedesktop/Notifications",
-                                                           "org.freedesktop.Notifications", "Notify");
+        QDBusMessage call =
+            QDBusMessage::createMethodCall("org.freedesktop.Notifications", "/org/freedesktop/Notifications",
+                                           "org.freedesktop.Notifications", "Notify");
         // The body, unlike the title, is read as markup.
-        call << "Tuskscope" << 0U << "dialog-warning" << title << text.toHtmlEscaped() << QStringList() << QVariantMap() << -1;
+        call << "Tuskscope" << 0U << "dialog-warning" << title << text.toHtmlEscaped() << QStringList() << QVariantMap()
+             << -1;
         QDBusConnection::sessionBus().send(call);
     });
 }

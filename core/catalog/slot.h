@@ -21,7 +21,8 @@ struct Sender
 /// What is unknown, or beyond the server's version, is empty.
 struct Slot
 {
-    static constexpr std::array CounterNames = {"spill_txns", "spill_count", "spill_bytes", "stream_txns", "stream_count", "stream_bytes", "total_txns", "total_bytes"};
+    static constexpr std::array CounterNames = {"spill_txns",   "spill_count",  "spill_bytes", "stream_txns",
+                                                "stream_count", "stream_bytes", "total_txns",  "total_bytes"};
 
     QString name;
     bool isLogical = false;

@@ -26,7 +26,8 @@ QString Subscription::stateText() const
         return tr("disabled");
     if (!applyWorker())
         return tr("not running");
-    return tablesSyncing > 0 ? tr("copying %1 of %2").arg(tablesSyncing.value_or(0)).arg(tables.value_or(0)) : tr("running");
+    return tablesSyncing > 0 ? tr("copying %1 of %2").arg(tablesSyncing.value_or(0)).arg(tables.value_or(0))
+                             : tr("running");
 }
 
 QString SubscriptionTable::stateText() const

@@ -28,7 +28,8 @@ Result<QList<CatalogTable>> readTables(Connection &connection, const Context &co
     // created, the planner's picture of the catalogs is far off, and it picks nested loops.
     const QString sql =
         QString("SELECT c.oid, (SELECT nspname FROM pg_catalog.pg_namespace n WHERE n.oid = relnamespace), relname, "
-                "relkind, relhassubclass, relreplident, CASE WHEN relispartition THEN (SELECT inhparent FROM pg_catalog.pg_inherits "
+                "relkind, relhassubclass, relreplident, CASE WHEN relispartition THEN (SELECT inhparent FROM "
+                "pg_catalog.pg_inherits "
                 "WHERE inhrelid = c.oid) END AS parent FROM pg_catalog.pg_class c "
                 "WHERE relkind IN ('r', 'p') AND relpersistence = 'p' AND c.oid >= 16384 ORDER BY 2, 3;\n"
                 "SELECT indrelid, indisprimary, indisreplident, "
@@ -62,13 +63,13 @@ Result<QList<CatalogTable>> readTables(Connection &connection, const Context &co
                                      : identity == Identity::Index ? identityIndexes.value(oid)
                                                                    : QStringList(),
                        .hasPrimaryKey = primaryKeys.contains(oid),
-.isInherited = row.isTrue("relhassubclass") && row.text("relkind") == u"r"});
+                       .isInherited = row.isTrue("relhassubclass") && row.text("relkind") == u"r"});
     }
     return tables;
 }
 
 Result<QHash<qint64, QList<CatalogColumn>>> readColumns(Connection &connection, const QList<qint64> &tables,
-                                                      const Context &context)
+                                                        const Context &context)
 {
     QStringList oids;
     for (const qint64 oid : tables)
@@ -124,7 +125,8 @@ QList<IdentityChoice> IdentityChoices::of(qint64 table) const
 Result<IdentityChoice> IdentityChoices::find(const CatalogTable &table, const QString &word) const
 {
     using Identity = CatalogTable::Identity;
-    const QMap<QString, Identity> kinds{{"default", Identity::Default}, {"full", Identity::Full}, {"nothing", Identity::Nothing}};
+    const QMap<QString, Identity> kinds{
+        {"default", Identity::Default}, {"full", Identity::Full}, {"nothing", Identity::Nothing}};
     const Identity kind = kinds.value(word.toLower(), Identity::Index);
     for (const IdentityChoice &choice : of(table.oid)) {
         if (kind == Identity::Index ? choice.index == word : choice.identity == kind)
@@ -132,13 +134,15 @@ Result<IdentityChoice> IdentityChoices::find(const CatalogTable &table, const QS
     }
     if (kind != Identity::Index)
         return IdentityChoice{kind};
-    return fail(Error::Kind::Input, tr("%1 has no unique index \"%2\" on columns that are NOT NULL.").arg(table.label(), word));
+    return fail(Error::Kind::Input,
+                tr("%1 has no unique index \"%2\" on columns that are NOT NULL.").arg(table.label(), word));
 }
 
 Result<QStringList> readSchemas(Connection &connection, const Context &context)
 {
     TUSK_TRY(row, connection.queryRow("SELECT json_agg(nspname ORDER BY nspname) AS names FROM pg_catalog.pg_namespace "
-                                      "WHERE nspname !~ '^pg_' AND nspname <> 'information_schema'", context));
+                                      "WHERE nspname !~ '^pg_' AND nspname <> 'information_schema'",
+                                      context));
     return row.textList("names");
 }
 

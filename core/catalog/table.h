@@ -37,7 +37,7 @@ Result<QList<CatalogTable>> readTables(Connection &connection, const Context &co
 Result<QStringList> readSchemas(Connection &connection, const Context &context);
 /// The columns of these tables and, from PostgreSQL 18, of every table with a generated column.
 Result<QHash<qint64, QList<CatalogColumn>>> readColumns(Connection &connection, const QList<qint64> &tables,
-                                                      const Context &context);
+                                                        const Context &context);
 
 /// A replica identity that a table could be given.
 struct IdentityChoice

@@ -41,7 +41,8 @@ Status checkPrimary(Connection &connection, const Context &context)
 {
     TUSK_TRY(row, connection.queryRow("SELECT pg_is_in_recovery() AS standby", context));
     if (row.isTrue("standby"))
-        return fail(Error::Kind::Refused, tr("This server is a standby. Make the change on its primary."));
+        return fail(Error::Kind::Refused, tr("This server is a standby, which takes no writes."),
+                    tr("Connect to the primary."));
     return {};
 }
 

@@ -62,8 +62,8 @@ Status checkLimits(const PublishedTable &entry, const QList<CatalogColumn> &colu
 }
 
 /// Checks the tables that the publication names, and gives the columns that the hazards depend on.
-Result<ColumnsByTable> checkMembers(Connection &connection, const Publication &wanted, const QList<CatalogTable> &tables,
-                                    QStringList &notes, const Context &context)
+Result<ColumnsByTable> checkMembers(Connection &connection, const Publication &wanted,
+                                    const QList<CatalogTable> &tables, QStringList &notes, const Context &context)
 {
     QHash<std::pair<QString, QString>, const CatalogTable *> byName;
     for (const CatalogTable &table : tables)
@@ -113,7 +113,8 @@ public:
         const QList<WriteHazard> present = m_now.hazardsOf(table);
         for (const WriteHazard &hazard : m_after.hazardsOf(changed)) {
             for (const QString &operation : hazard.operations) {
-                if (std::ranges::none_of(present, [&](const WriteHazard &old) { return old.operations.contains(operation); }))
+                if (std::ranges::none_of(present,
+                                         [&](const WriteHazard &old) { return old.operations.contains(operation); }))
                     return hazard.reason;
             }
         }
@@ -124,8 +125,9 @@ public:
 
     std::optional<IdentityChoice> cure(const CatalogTable &table, const QList<IdentityChoice> &choices) const
     {
-        const auto found = std::ranges::find_if(
-            choices, [&](const IdentityChoice &choice) { return m_after.hazardsOf(choice.appliedTo(table)).isEmpty(); });
+        const auto found = std::ranges::find_if(choices, [&](const IdentityChoice &choice) {
+            return m_after.hazardsOf(choice.appliedTo(table)).isEmpty();
+        });
         return found == choices.end() ? std::nullopt : std::optional(*found);
     }
 
@@ -151,8 +153,8 @@ Status settleIdentities(Connection &connection, const PublicationEdit &edit, con
             TUSK_TRY(read, IdentityChoices::read(connection, context));
             choices = read;
         }
-        const auto cure = choices && !(hazard + oldHazard).isEmpty() ? review.cure(table, choices->of(table.oid))
-                                                                     : std::nullopt;
+        const auto cure =
+            choices && !(hazard + oldHazard).isEmpty() ? review.cure(table, choices->of(table.oid)) : std::nullopt;
         if (cure && edit.mendsIdentities) {
             settings.append(replicaIdentitySql(table, *cure));
         } else if (!hazard.isEmpty()) {
@@ -175,9 +177,11 @@ Status settleIdentities(Connection &connection, const PublicationEdit &edit, con
                                     "identity, or publish only inserts."),
                     fixes.join('\n'));
     if (!standing.isEmpty())
-        plan.notes.append(tr("UPDATEs or DELETEs already fail, and will go on failing:\n%1").arg(firstFewLines(standing)));
+        plan.notes.append(
+            tr("UPDATEs or DELETEs already fail, and will go on failing:\n%1").arg(firstFewLines(standing)));
     if (!settings.isEmpty())
-        plan.notes.append(tr("Setting a replica identity locks its table for a moment. FULL writes each old row to WAL."));
+        plan.notes.append(
+            tr("Setting a replica identity locks its table for a moment. FULL writes each old row to WAL."));
     plan.statements += settings; // Last, so that their exclusive locks are held for the least time.
     return {};
 }

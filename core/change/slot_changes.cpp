@@ -73,7 +73,8 @@ Status checkReadable(const Slot &slot, const Snapshot &snapshot)
 Result<ChangePlan> planLogicalSlot(const NewSlot &slot, const ServerFacts &server, const Connection &connection)
 {
     if (server.walLevel != u"logical")
-        return fail(Error::Kind::Refused, tr("A logical slot needs wal_level = logical; it is %1.").arg(server.walLevel),
+        return fail(Error::Kind::Refused,
+                    tr("A logical slot needs wal_level = logical; it is %1.").arg(server.walLevel),
                     tr("The server must be restarted after the change."), "ALTER SYSTEM SET wal_level = logical;");
     if (slot.plugin.isEmpty())
         return fail(Error::Kind::Input, tr("Name an output plugin."));
@@ -113,45 +114,49 @@ Planner createSlot(const NewSlot &slot)
 
 Planner copySlot(const QString &from, const QString &to, const QString &plugin)
 {
-    return forSlot(from, [=](const Slot &slot, const Snapshot &snapshot, const Connection &connection) -> Result<ChangePlan> {
-        TUSK_CHECK(requireVersion(connection, 12, tr("Copying a slot")));
-        TUSK_CHECK(checkReadable(slot, snapshot));
-        TUSK_TRY(notes, checkNewSlot(to, snapshot));
-        QStringList arguments{quoteLiteral(from), quoteLiteral(to), "false"};
-        if (!plugin.isEmpty() && !slot.isLogical)
-            return fail(Error::Kind::Input, tr("A physical slot has no plugin."));
-        if (!plugin.isEmpty() && plugin != slot.plugin)
-            arguments.append(quoteLiteral(plugin));
-        ChangePlan plan = slotCall(tr("Copy slot %1 to %2").arg(from, to),
-                                   QString("pg_copy_%1_replication_slot").arg(slot.isLogical ? "logical" : "physical"),
-                                   arguments);
-        plan.notes = notes;
-        if (slot.twoPhase == true || slot.failover == true)
-            plan.notes.append(tr("The copy does not inherit two_phase or failover."));
-        return plan;
-    });
+    return forSlot(from,
+                   [=](const Slot &slot, const Snapshot &snapshot, const Connection &connection) -> Result<ChangePlan> {
+                       TUSK_CHECK(requireVersion(connection, 12, tr("Copying a slot")));
+                       TUSK_CHECK(checkReadable(slot, snapshot));
+                       TUSK_TRY(notes, checkNewSlot(to, snapshot));
+                       QStringList arguments{quoteLiteral(from), quoteLiteral(to), "false"};
+                       if (!plugin.isEmpty() && !slot.isLogical)
+                           return fail(Error::Kind::Input, tr("A physical slot has no plugin."));
+                       if (!plugin.isEmpty() && plugin != slot.plugin)
+                           arguments.append(quoteLiteral(plugin));
+                       ChangePlan plan =
+                           slotCall(tr("Copy slot %1 to %2").arg(from, to),
+                                    QString("pg_copy_%1_replication_slot").arg(slot.isLogical ? "logical" : "physical"),
+                                    arguments);
+                       plan.notes = notes;
+                       if (slot.twoPhase == true || slot.failover == true)
+                           plan.notes.append(tr("The copy does not inherit two_phase or failover."));
+                       return plan;
+                   });
 }
 
 Planner advanceSlot(const QString &name, const QString &target)
 {
-    return forSlot(name, [=](const Slot &slot, const Snapshot &snapshot, const Connection &connection) -> Result<ChangePlan> {
-        TUSK_CHECK(requireVersion(connection, 11, tr("Advancing a slot")));
-        TUSK_CHECK(checkReadable(slot, snapshot));
-        TUSK_CHECK(checkUnheld(slot));
-        const Lsn end = snapshot.server.position;
-        TUSK_TRY(lsn, target.trimmed().toLower() == u"current" ? end : Lsn::parse(target.trimmed()));
-        const Lsn now = (slot.isLogical ? slot.confirmed : slot.restart).value_or(Lsn());
-        if (lsn < now)
-            return fail(Error::Kind::Refused, tr("The slot is already at %1, and cannot go back.").arg(now.toString()));
-        if (lsn > end)
-            return fail(Error::Kind::Refused, tr("The server's WAL ends before that, at %1.").arg(end.toString()));
-        ChangePlan plan = slotCall(tr("Advance slot %1").arg(name), "pg_replication_slot_advance",
-                                   {quoteLiteral(name), quoteLiteral(lsn.toString())});
-        plan.name = name;
-        plan.loss = tr("Its consumer will never get the changes from %1 to %2 (%3 of WAL).")
-                        .arg(now.toString(), lsn.toString(), formatBytes(double(lsn - now)));
-        return plan;
-    });
+    return forSlot(
+        name, [=](const Slot &slot, const Snapshot &snapshot, const Connection &connection) -> Result<ChangePlan> {
+            TUSK_CHECK(requireVersion(connection, 11, tr("Advancing a slot")));
+            TUSK_CHECK(checkReadable(slot, snapshot));
+            TUSK_CHECK(checkUnheld(slot));
+            const Lsn end = snapshot.server.position;
+            TUSK_TRY(lsn, target.trimmed().toLower() == u"current" ? end : Lsn::parse(target.trimmed()));
+            const Lsn now = (slot.isLogical ? slot.confirmed : slot.restart).value_or(Lsn());
+            if (lsn < now)
+                return fail(Error::Kind::Refused,
+                            tr("The slot is already at %1, and cannot go back.").arg(now.toString()));
+            if (lsn > end)
+                return fail(Error::Kind::Refused, tr("The server's WAL ends before that, at %1.").arg(end.toString()));
+            ChangePlan plan = slotCall(tr("Advance slot %1").arg(name), "pg_replication_slot_advance",
+                                       {quoteLiteral(name), quoteLiteral(lsn.toString())});
+            plan.name = name;
+            plan.loss = tr("Its consumer will never get the changes from %1 to %2 (%3 of WAL).")
+                            .arg(now.toString(), lsn.toString(), formatBytes(double(lsn - now)));
+            return plan;
+        });
 }
 
 Planner dropSlot(const QString &name)
@@ -165,8 +170,9 @@ Planner dropSlot(const QString &name)
                                    .arg(formatBytes(double(*slot.lag)))
                              : tr("Its consumer will need a new slot.");
         if (slot.retained)
-            plan.notes.append(tr("The %1 that it retains is freed at the next checkpoint, unless something else needs it.")
-                                  .arg(formatBytes(double(*slot.retained))));
+            plan.notes.append(
+                tr("The %1 that it retains is freed at the next checkpoint, unless something else needs it.")
+                    .arg(formatBytes(double(*slot.retained))));
         return plan;
     });
 }
@@ -176,11 +182,13 @@ Planner disconnectConsumer(const QString &name)
     return forSlot(name, [=](const Slot &slot, const Snapshot &, const Connection &) -> Result<ChangePlan> {
         if (!slot.activePid)
             return fail(Error::Kind::Refused, tr("Nothing is connected to slot %1.").arg(name));
-        ChangePlan plan = slotCall(tr("End the connection to slot %1").arg(name), "pg_terminate_backend", {"active_pid"});
+        ChangePlan plan =
+            slotCall(tr("End the connection to slot %1").arg(name), "pg_terminate_backend", {"active_pid"});
         plan.statements[0] += QString(" FROM pg_replication_slots\nWHERE slot_name = %1 AND active_pid = %2")
                                   .arg(quoteLiteral(name), QString::number(*slot.activePid));
         plan.name = name;
-        plan.notes.append(tr("This ends the connection of %1. Most consumers connect again by themselves.").arg(slot.holder));
+        plan.notes.append(
+            tr("This ends the connection of %1. Most consumers connect again by themselves.").arg(slot.holder));
         if (slot.isTemporary)
             plan.loss = tr("The slot is temporary, and goes with the connection.");
         else if (slot.sender && (slot.sender->syncState == u"sync" || slot.sender->syncState == u"quorum"))

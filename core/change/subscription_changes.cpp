@@ -12,23 +12,28 @@ namespace {
 
 using SubscriptionPlanner = std::function<Result<ChangePlan>(const Subscription &, const Connection &)>;
 
+/// Through a pooler, a SET outside a transaction would stay behind for some other client.
+Result<ChangePlan> fitForPooler(ChangePlan plan, Connection &connection, const Context &context)
+{
+    TUSK_TRY(isPooled, connection.isPooled(context));
+    if (isPooled && plan.mode == ChangePlan::Mode::OneByOne)
+        plan.mode = ChangePlan::Mode::Plain;
+    return plan;
+}
+
 Planner forSubscription(const QString &name, SubscriptionPlanner plan)
 {
     return [name, plan = std::move(plan)](Connection &connection, const Context &context) -> Result<ChangePlan> {
         TUSK_TRY(snapshot, readSnapshot(connection, context));
         const Subscription *subscription = snapshot.subscription(name);
         if (!subscription)
-            return fail(Error::Kind::Refused, tr("There is no subscription named \"%1\" in the database %2.")
-                                                  .arg(name, snapshot.server.database));
+            return fail(
+                Error::Kind::Refused,
+                tr("There is no subscription named \"%1\" in the database %2.").arg(name, snapshot.server.database));
         TUSK_CHECK(checkPrimary(connection, context));
-        return plan(*subscription, connection);
+        TUSK_TRY(planned, plan(*subscription, connection));
+        return fitForPooler(planned, connection, context);
     };
-}
-
-/// Through a pooler, a SET outside a transaction would stay behind for some other client.
-ChangePlan::Mode outsideTransaction(const Connection &connection)
-{
-    return connection.isPooled() ? ChangePlan::Mode::Plain : ChangePlan::Mode::OneByOne;
 }
 
 QString alterSubscriptionSql(const QString &name, const QString &action)
@@ -81,7 +86,7 @@ Planner createSubscription(const NewSubscription &subscription)
             sql += QString("\n  WITH (%1)").arg(options.join(", "));
         ChangePlan plan{.title = tr("Create subscription %1").arg(subscription.name),
                         .statements = {sql},
-                        .mode = outsideTransaction(connection),
+                        .mode = ChangePlan::Mode::OneByOne,
                         .notes = {tr("The published tables must already exist here.")}};
         if (shownPublisher != publisher) {
             plan.masks.insert(quoteLiteral(publisher), quoteLiteral(shownPublisher));
@@ -90,7 +95,7 @@ Planner createSubscription(const NewSubscription &subscription)
         if (subscription.createsSlot)
             plan.notes.append(tr("If the publisher is this same server, create the slot first and use that: "
                                  "otherwise the statement waits for itself."));
-        return plan;
+        return fitForPooler(plan, connection, context);
     };
 }
 
@@ -108,14 +113,15 @@ Planner enableSubscription(const QString &name, bool enabled)
 
 Planner refreshSubscription(const QString &name, bool copiesData)
 {
-    return forSubscription(name, [=](const Subscription &subscription, const Connection &connection) -> Result<ChangePlan> {
+    return forSubscription(name, [=](const Subscription &subscription, const Connection &) -> Result<ChangePlan> {
         if (!subscription.isEnabled)
-            return fail(Error::Kind::Refused, tr("A disabled subscription cannot be refreshed."), tr("Enable it first."));
+            return fail(Error::Kind::Refused, tr("A disabled subscription cannot be refreshed."),
+                        tr("Enable it first."));
         return ChangePlan{
             .title = tr("Refresh subscription %1").arg(name),
             .statements = {alterSubscriptionSql(name, copiesData ? "REFRESH PUBLICATION"
                                                                  : "REFRESH PUBLICATION WITH (copy_data = false)")},
-            .mode = outsideTransaction(connection),
+            .mode = ChangePlan::Mode::OneByOne,
             .notes = {copiesData ? tr("Newly published tables are copied, and then followed.")
                                  : tr("Newly published tables get changes from now on, but not the rows they have.")}};
     });
@@ -123,28 +129,30 @@ Planner refreshSubscription(const QString &name, bool copiesData)
 
 Planner skipTransaction(const QString &name, const QString &finishLsn)
 {
-    return forSubscription(name, [=](const Subscription &subscription, const Connection &connection) -> Result<ChangePlan> {
-        TUSK_CHECK(requireVersion(connection, 15, tr("Skipping a transaction")));
-        if (finishLsn.trimmed().isEmpty())
-            return fail(Error::Kind::Input, tr("Give the LSN at which the failing transaction finished."),
-                        tr("Doctor finds it, and the subscriber's log has it after \"finished at\"."));
-        TUSK_TRY(lsn, Lsn::parse(finishLsn.trimmed()));
-        if (lsn < subscription.origin)
-            return fail(Error::Kind::Refused, tr("The subscription is already past that, at %1.")
-                                                  .arg(subscription.origin.value_or(Lsn()).toString()));
-        return ChangePlan{
-            .title = tr("Skip a transaction of %1").arg(name),
-            .statements = {alterSubscriptionSql(name, QString("SKIP (lsn = %1)").arg(quoteLiteral(lsn.toString())))},
-            .loss = tr("Every change of the transaction that finished at %1 is discarded, not only the one that "
-                       "fails. The two sides will differ.")
-                        .arg(lsn.toString()),
-            .name = name};
-    });
+    return forSubscription(
+        name, [=](const Subscription &subscription, const Connection &connection) -> Result<ChangePlan> {
+            TUSK_CHECK(requireVersion(connection, 15, tr("Skipping a transaction")));
+            if (finishLsn.trimmed().isEmpty())
+                return fail(Error::Kind::Input, tr("Give the LSN at which the failing transaction finished."),
+                            tr("Doctor finds it, and the subscriber's log has it after \"finished at\"."));
+            TUSK_TRY(lsn, Lsn::parse(finishLsn.trimmed()));
+            if (lsn < subscription.origin)
+                return fail(Error::Kind::Refused, tr("The subscription is already past that, at %1.")
+                                                      .arg(subscription.origin.value_or(Lsn()).toString()));
+            return ChangePlan{
+                .title = tr("Skip a transaction of %1").arg(name),
+                .statements = {alterSubscriptionSql(name,
+                                                    QString("SKIP (lsn = %1)").arg(quoteLiteral(lsn.toString())))},
+                .loss = tr("Every change of the transaction that finished at %1 is discarded, not only the one that "
+                           "fails. The two sides will differ.")
+                            .arg(lsn.toString()),
+                .name = name};
+        });
 }
 
 Planner dropSubscription(const QString &name, bool keepsSlot)
 {
-    return forSubscription(name, [=](const Subscription &subscription, const Connection &connection) -> Result<ChangePlan> {
+    return forSubscription(name, [=](const Subscription &subscription, const Connection &) -> Result<ChangePlan> {
         ChangePlan plan{.title = tr("Drop subscription %1").arg(name),
                         .loss = tr("Its tables stop following the publisher. Their rows stay."),
                         .name = name};
@@ -154,10 +162,11 @@ Planner dropSubscription(const QString &name, bool keepsSlot)
             plan.notes.append(tr("If the publisher still exists, drop its slot %1 there, or it keeps WAL for ever.")
                                   .arg(subscription.slotName));
         } else if (!subscription.slotName.isEmpty()) {
-            plan.mode = outsideTransaction(connection);
+            plan.mode = ChangePlan::Mode::OneByOne;
             plan.loss += ' ' + tr("The publisher's slot %1 is dropped too, with the changes pending in it.")
                                    .arg(subscription.slotName);
-            plan.notes.append(tr("This has to reach the publisher. If that or its slot is gone, keep the slot instead."));
+            plan.notes.append(
+                tr("This has to reach the publisher. If that or its slot is gone, keep the slot instead."));
         }
         plan.statements.append("DROP SUBSCRIPTION " + quoteIdentifier(name));
         return plan;

@@ -85,7 +85,8 @@ QList<WriteHazard> HazardFinder::hazardsOf(const CatalogTable &table) const
     return hazards;
 }
 
-Result<QList<PublicationMember>> readPublicationMembers(Connection &connection, const Publication &publication, const Context &context)
+Result<QList<PublicationMember>> readPublicationMembers(Connection &connection, const Publication &publication,
+                                                        const Context &context)
 {
     TUSK_TRY(tables, readTables(connection, context));
     TUSK_TRY(columns, readColumns(connection, {}, context));

@@ -50,6 +50,7 @@ struct PublicationMember
 };
 
 /// Every table that the publication covers, by name, schema or ancestor; those with a hazard first.
-Result<QList<PublicationMember>> readPublicationMembers(Connection &connection, const Publication &publication, const Context &context);
+Result<QList<PublicationMember>> readPublicationMembers(Connection &connection, const Publication &publication,
+                                                        const Context &context);
 
 } // namespace Tusk

@@ -35,8 +35,9 @@ std::optional<Alert> slotAlert(const Slot &slot, const SlotTrend &trend, const T
         if (!limits.onSlotLost)
             return std::nullopt;
         const QString reason = slot.invalidationReason.isEmpty() ? QString() : " (" + slot.invalidationReason + ')';
-        return Alert{Alert::Subject::Slot, slot.name, true,
-                     tr("Slot %1 is lost%2: its consumer cannot resume, and has to start afresh.").arg(slot.name, reason)};
+        return Alert{
+            Alert::Subject::Slot, slot.name, true,
+            tr("Slot %1 is lost%2: its consumer cannot resume, and has to start afresh.").arg(slot.name, reason)};
     }
     const bool isDoomed = limits.onSlotLost && trend.forecast && trend.forecast->kind != Forecast::Kind::CatchesUp &&
                           trend.forecast->seconds < NearFutureSeconds;
@@ -48,11 +49,10 @@ std::optional<Alert> slotAlert(const Slot &slot, const SlotTrend &trend, const T
         return std::nullopt;
 
     const QString outlook = trend.forecast ? ": " + trend.forecast->text() : QString();
-    return Alert{Alert::Subject::Slot, slot.name,
-                 isDoomed && trend.forecast && trend.forecast->seconds < ImminentSeconds,
-                 tr("Slot %1 retains %2 of WAL%3. %4")
-                     .arg(slot.name, formatBytes(double(slot.retained.value_or(0))), outlook,
-                          describeUse(slot, trend, now))};
+    return Alert{
+        Alert::Subject::Slot, slot.name, isDoomed && trend.forecast && trend.forecast->seconds < ImminentSeconds,
+        tr("Slot %1 retains %2 of WAL%3. %4")
+            .arg(slot.name, formatBytes(double(slot.retained.value_or(0))), outlook, describeUse(slot, trend, now))};
 }
 
 std::optional<Alert> subscriptionAlert(const Subscription &subscription, const SubscriptionTrend &trend,
@@ -63,9 +63,9 @@ std::optional<Alert> subscriptionAlert(const Subscription &subscription, const S
         text = tr("Subscription %1 is failing: %2 so far.")
                    .arg(subscription.name, formatCount(subscription.errors().value_or(0), tr("error"), tr("errors")));
     else if (now.time() - trend.lastWell > 20'000 && !now.snapshot.server.isStandby)
-        text = tr("Subscription %1 is enabled, but its worker has not been seen running %2.")
-                   .arg(subscription.name,
-                        sinceText(now.snapshot.time, double(now.time() - trend.lastWell) / 1000, true));
+        text =
+            tr("Subscription %1 is enabled, but its worker has not been seen running %2.")
+                .arg(subscription.name, sinceText(now.snapshot.time, double(now.time() - trend.lastWell) / 1000, true));
     else if (!subscription.isEnabled && subscription.errors() > 0 &&
              subscription.options.value("disable_on_error") == u"on")
         text = tr("Subscription %1 is disabled. It has had errors, and is set to disable itself on one.")

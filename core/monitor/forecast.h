@@ -23,7 +23,7 @@ struct ForecastInput
 {
     std::span<const ChartPoint> retained;
     std::span<const ChartPoint> lag;
-    bool isStalled = false; ///< Nothing is consuming it, or its consumer is far behind.
+    bool isStalled = false;   ///< Nothing is consuming it, or its consumer is far behind.
     qint64 walVolumeSize = 0; ///< 0 if unknown.
 };
 

@@ -33,8 +33,9 @@ Result<std::unique_ptr<QSqlQuery>> runOnHistory(const QSqlDatabase &database, co
     for (const QVariant &value : values)
         query->addBindValue(value);
     if (!isPrepared || !query->exec())
-        return fail(Error::Kind::File, tr("Cannot use the history in %1: %2.")
-                                           .arg(database.databaseName(), query->lastError().databaseText()));
+        return fail(
+            Error::Kind::File,
+            tr("Cannot use the history in %1: %2.").arg(database.databaseName(), query->lastError().databaseText()));
     return query;
 }
 

@@ -101,7 +101,8 @@ void exposeSubscription(Exposition &out, const Labels &labels, const Subscriptio
     for (const auto &[phase, count] : {std::pair("apply", subscription.applyErrors), {"sync", subscription.syncErrors}})
         out.add("subscription_errors_total", "Errors of its workers.", labels + Labels{{"phase", phase}}, count);
     for (const auto &[kind, count] : subscription.conflicts.asKeyValueRange())
-        out.add("subscription_conflicts_total", "Conflicts met while applying.", labels + Labels{{"kind", kind}}, count);
+        out.add("subscription_conflicts_total", "Conflicts met while applying.", labels + Labels{{"kind", kind}},
+                count);
 }
 
 } // namespace
@@ -144,7 +145,8 @@ Result<QString> serveMetrics(QHttpServer &server, const ListenAddress &where, st
     url.setHost(where.address.toString());
     url.setPort(where.port);
     if (!socket->listen(where.address, where.port))
-        return fail(Error::Kind::Connection, tr("Cannot listen on %1: %2.").arg(url.authority(), socket->errorString()));
+        return fail(Error::Kind::Connection,
+                    tr("Cannot listen on %1: %2.").arg(url.authority(), socket->errorString()));
     url.setPort(socket->serverPort());
     server.bind(socket);
     server.route("/metrics", QHttpServerRequest::Method::Get, [text = std::move(text)] {

@@ -65,7 +65,9 @@ void ServerMonitor::refresh()
         m_error = observation ? std::nullopt : std::optional(observation.error());
         // Trying a wrong password every second would fill the server's log, or lock the account.
         const bool mayPass = !m_error || m_error->isTransient() || m_error->kind == Error::Kind::TimedOut;
-        m_nextPoll.start(m_pollsAgain ? 0ms : mayPass ? interval() : std::max<std::chrono::milliseconds>(interval(), 1min));
+        m_nextPoll.start(m_pollsAgain ? 0ms
+                         : mayPass    ? interval()
+                                      : std::max<std::chrono::milliseconds>(interval(), 1min));
         if (observation)
             take(*observation);
         Q_EMIT updated();

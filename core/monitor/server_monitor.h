@@ -30,7 +30,6 @@ public:
     const std::optional<Error> &error() const { return m_error; }
     const std::optional<Error> &historyError() const { return m_historyError; }
     const QList<Alert> &alerts() const { return m_alerts; }
-    
 
     QFuture<Result<HistoryLines>> readHistory(TimeRange range, qint64 resolution);
 

@@ -17,7 +17,8 @@ bool feeds(const Slot &slot, const ServerFacts &publisher, const Subscription &s
     const SubscriptionWorker *worker = subscription.applyWorker();
     if (worker && worker->received && slot.confirmed && *slot.confirmed - *worker->received > Leeway)
         return false;
-    return (worker && worker->received ? *worker->received : subscription.origin.value_or(Lsn())) - publisher.position < Leeway;
+    return (worker && worker->received ? *worker->received : subscription.origin.value_or(Lsn())) - publisher.position <
+           Leeway;
 }
 
 class TopologyBuilder
@@ -25,8 +26,7 @@ class TopologyBuilder
 public:
     TopologyBuilder(const QList<ServerPicture> &servers, const QList<Publication> &publications)
         : m_servers(servers), m_publications(publications)
-    {
-    }
+    {}
 
     void addOwnSlot(const Slot &slot, QStringList publications)
     {
@@ -44,7 +44,8 @@ public:
         if (!hasSubscriber && slot.isActive())
             topology.edges.append({node, addConsumer(slot.holder, slot.sender, slot.name)});
         for (const QString &name : std::as_const(publications))
-            topology.edges.append({publicationNode(slot.database == snapshotOf(0).server.database ? 0 : -1, name), node});
+            topology.edges.append(
+                {publicationNode(slot.database == snapshotOf(0).server.database ? 0 : -1, name), node});
         ++m_row;
     }
 
@@ -78,8 +79,8 @@ public:
     {
         if (const auto known = m_publicationNodes.find({server, name}); known != m_publicationNodes.end())
             return *known;
-        Topology::Node node{NodeKind::Publication, name, server > 0 ? placeOf(server) : tr("in the slot's database"),
-                            NodeHealth::Unknown, server, name};
+        Topology::Node node{NodeKind::Publication, name,   server > 0 ? placeOf(server) : tr("in the slot's database"),
+                            NodeHealth::Unknown,   server, name};
         if (server == 0) {
             const auto found = std::ranges::find(m_publications, name, &Publication::name);
             node.detail = found == m_publications.end() ? tr("not found here") : found->scopeText();
@@ -102,7 +103,10 @@ public:
 private:
     const Snapshot &snapshotOf(int server) const { return m_servers[server].observation.snapshot; }
     QString placeOf(int server) const { return tr("on %1").arg(m_servers[server].name); }
-    QString detailOn(int server, const QString &detail) const { return server == 0 ? detail : detail + " · " + placeOf(server); }
+    QString detailOn(int server, const QString &detail) const
+    {
+        return server == 0 ? detail : detail + " · " + placeOf(server);
+    }
 
     int add(Topology::Node node)
     {
@@ -126,15 +130,16 @@ private:
         if (slot.retained)
             detail = tr("%1 · retains %2").arg(detail, formatBytes(double(*slot.retained)));
         return add({NodeKind::Slot, slot.name, detailOn(server, detail),
-                    healthOf(server, Alert::Subject::Slot, slot.name, slot.isActive() && !slot.isOurs()), server, slot.name});
+                    healthOf(server, Alert::Subject::Slot, slot.name, slot.isActive() && !slot.isOurs()), server,
+                    slot.name});
     }
 
     int addSubscription(int server, const Subscription &subscription)
     {
         m_shownSubscriptions.append(&subscription);
         return add({NodeKind::Subscription, subscription.name, detailOn(server, subscription.stateText()),
-                    healthOf(server, Alert::Subject::Subscription, subscription.name, subscription.applyWorker()), server,
-                    subscription.name});
+                    healthOf(server, Alert::Subject::Subscription, subscription.name, subscription.applyWorker()),
+                    server, subscription.name});
     }
 
     int addConsumer(const QString &name, const std::optional<Sender> &sender, const QString &slot)
@@ -143,7 +148,8 @@ private:
         QStringList facts{known.state, known.address, known.user};
         facts.removeAll(QString());
         return add({NodeKind::Consumer, name, facts.join(" · "),
-                    known.state == u"streaming" ? NodeHealth::Good : NodeHealth::Unknown, slot.isEmpty() ? -1 : 0, slot});
+                    known.state == u"streaming" ? NodeHealth::Good : NodeHealth::Unknown, slot.isEmpty() ? -1 : 0,
+                    slot});
     }
 
     const QList<ServerPicture> &m_servers;

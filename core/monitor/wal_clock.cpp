@@ -49,7 +49,8 @@ Result<QList<WalClock::Mark>> readWalFileMarks(Connection &connection, const Sna
         // A file ahead of the server is a recycled one, and its date that of its former life.
         if (start >= snapshot.server.position || (!marks.isEmpty() && marks.first().position == end))
             continue;
-        writtenBy = std::min(writtenBy, now - qint64(1000 * (file.real("age").value_or(0) - 1))); // Dates are cut short.
+        writtenBy =
+            std::min(writtenBy, now - qint64(1000 * (file.real("age").value_or(0) - 1))); // Dates are cut short.
         marks.prepend({end, writtenBy});
     }
     return marks;

@@ -25,15 +25,6 @@ BEGIN
     RETURN NULL;
 END $$)";
 
-Status checkPrimary(Connection &connection, const Context &context)
-{
-    TUSK_TRY(row, connection.queryRow("SELECT pg_catalog.pg_is_in_recovery() AS standby", context));
-    if (row.isTrue("standby"))
-        return fail(Error::Kind::Refused, tr("This server is a standby, which takes no writes."),
-                    tr("Connect to the primary."));
-    return {};
-}
-
 QString newUuidSql(const Connection &connection)
 {
     return connection.serverVersion() >= 130000

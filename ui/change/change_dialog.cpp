@@ -113,7 +113,8 @@ void ChangeDialog::showPlan(const Result<ChangePlan> &plan)
         m_problem->showMessage(Tone::Accent, plan.error().toString()); // A form that is not filled in yet is no fault.
     } else if (!plan) {
         Error brief = plan.error();
-        brief.fix = brief.fix.count('\n') < 6 ? brief.fix : QString(); // A long one would push the dialog off the screen.
+        brief.fix =
+            brief.fix.count('\n') < 6 ? brief.fix : QString(); // A long one would push the dialog off the screen.
         m_problem->showError(brief);
         Q_EMIT refused(plan.error(), m_problem);
     } else if (m_config.readOnly) {

@@ -57,7 +57,8 @@ GridCell GridCell::heading(const QString &title)
 class GridModel : public QAbstractTableModel
 {
 public:
-    GridModel(QList<Grid::Column> columns, QObject *parent) : QAbstractTableModel(parent), m_columns(std::move(columns)) {}
+    GridModel(QList<Grid::Column> columns, QObject *parent) : QAbstractTableModel(parent), m_columns(std::move(columns))
+    {}
 
     int rowCount(const QModelIndex &parent) const override { return parent.isValid() ? 0 : int(m_rows.size()); }
     int columnCount(const QModelIndex &parent) const override { return parent.isValid() ? 0 : int(m_columns.size()); }

@@ -61,7 +61,8 @@ void MonitoredView::refreshView()
     if (!isStale()) {
         m_staleness->hide();
     } else if (isNewError) {
-        m_staleness->showMessage(Tone::Danger, tr("These figures are stale: they are from %1. %2").arg(time, error.message));
+        m_staleness->showMessage(Tone::Danger,
+                                 tr("These figures are stale: they are from %1. %2").arg(time, error.message));
         m_staleness->addButton(tr("Try again"), retry);
     }
     setStatus((isStale() ? tr("stale since %1") : tr("updated %1")).arg(time));
@@ -95,7 +96,8 @@ void MonitoredView::showBadgeFor(Alert::Subject subject)
         QList<Alert> alerts = m_monitor.alerts();
         alerts.removeIf([subject](const Alert &alert) { return alert.subject != subject; });
         const Tone tone = std::ranges::any_of(alerts, &Alert::isCritical) ? Tone::Danger : Tone::Warning;
-        const Badge badge{alerts.isEmpty() ? QString() : QString::number(alerts.size()), isStale() ? Tone::Muted : tone};
+        const Badge badge{alerts.isEmpty() ? QString() : QString::number(alerts.size()),
+                          isStale() ? Tone::Muted : tone};
         if (badge.text != shown.text || badge.tone != shown.tone)
             Q_EMIT badgeChanged(shown = badge);
     });

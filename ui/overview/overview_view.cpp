@@ -18,8 +18,10 @@ namespace {
 Problem problemOf(const Alert &alert)
 {
     const bool isSlot = alert.subject == Alert::Subject::Slot;
-    return {alert.isCritical ? Tone::Danger : Tone::Warning, alert.text, isSlot ? tr("Show slot") : tr("Show subscription"),
-            isSlot ? Destination{"slots", {{"slot", alert.name}}} : Destination{"subscriptions", {{"subscription", alert.name}}}};
+    return {alert.isCritical ? Tone::Danger : Tone::Warning, alert.text,
+            isSlot ? tr("Show slot") : tr("Show subscription"),
+            isSlot ? Destination{"slots", {{"slot", alert.name}}}
+                   : Destination{"subscriptions", {{"subscription", alert.name}}}};
 }
 
 /// Names the slot that retains most even so: the disk may be smaller than any threshold.
@@ -29,8 +31,10 @@ Problem allClear(const Snapshot &snapshot)
     if (largest == snapshot.slots.end() || !largest->retained)
         return {Tone::Good, tr("No alerts. No slot is holding back WAL.")};
     return {Tone::Good,
-            tr("No alerts. Slot %1 retains the most WAL, %2.").arg(largest->name, formatBytes(double(largest->retained.value_or(0)))),
-            tr("Show slot"), {"slots", {{"slot", largest->name}}}};
+            tr("No alerts. Slot %1 retains the most WAL, %2.")
+                .arg(largest->name, formatBytes(double(largest->retained.value_or(0)))),
+            tr("Show slot"),
+            {"slots", {{"slot", largest->name}}}};
 }
 
 class OverviewView : public MonitoredView
@@ -61,7 +65,8 @@ public:
 
         connect(m_problems, &ProblemList::chosen, this, &View::navigationRequested);
         connect(m_diagram, &TopologyDiagram::activated, this, [this](const Topology::Node &node) { openNode(node); });
-        connect(&monitor(), &ServerMonitor::alertsRaised, this, [this](const QList<Alert> &alerts) { announce(alerts); });
+        connect(&monitor(), &ServerMonitor::alertsRaised, this,
+                [this](const QList<Alert> &alerts) { announce(alerts); });
         explainMissingRights();
     }
 
@@ -119,7 +124,8 @@ private:
         if (isStale() || !m_sourcesExpiry.hasExpired())
             return;
         m_sourcesExpiry = QDeadlineTimer(30s);
-        const auto read = [slots = snapshot.slots, sources = m_sources](Connection &connection, const Context &context) mutable -> Result<Sources> {
+        const auto read = [slots = snapshot.slots, sources = m_sources](
+                              Connection &connection, const Context &context) mutable -> Result<Sources> {
             TUSK_TRY(publications, readPublications(connection, context.within(10s)));
             sources.publications = publications;
             for (const Slot &slot : std::as_const(slots)) { // An inactive slot keeps those that it was last seen with.

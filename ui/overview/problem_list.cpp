@@ -52,7 +52,8 @@ void ProblemList::addLine()
     line.button->setObjectName(QString("openProblem%1").arg(place));
     if (place == 0)
         setLook(line.button, "primary");
-    connect(line.button, &QPushButton::clicked, this, [this, place] { Q_EMIT chosen(m_problems.value(place).destination); });
+    connect(line.button, &QPushButton::clicked, this,
+            [this, place] { Q_EMIT chosen(m_problems.value(place).destination); });
     auto *row = new QHBoxLayout(line.row);
     row->setContentsMargins({});
     row->setSpacing(Space::Medium);

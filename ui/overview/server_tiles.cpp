@@ -11,7 +11,8 @@ ServerTiles::ServerTiles()
     auto *row = new QHBoxLayout(this);
     row->setContentsMargins({});
     row->setSpacing(Space::Small);
-    for (const QString &title : {tr("Server"), tr("wal_level"), tr("Slots"), tr("Senders"), tr("WAL rate"), tr("NOTIFY queue")}) {
+    for (const QString &title :
+         {tr("Server"), tr("wal_level"), tr("Slots"), tr("Senders"), tr("WAL rate"), tr("NOTIFY queue")}) {
         auto *card = new QFrame;
         setLook(card, "card");
         card->setAccessibleName(title);
@@ -33,18 +34,22 @@ void ServerTiles::setObservation(const Observation &observation)
     const Snapshot &snapshot = observation.snapshot;
     const ServerFacts &server = snapshot.server;
     const auto share = [](qint64 used, qint64 most) {
-        return std::pair(tr("%1 of %2").arg(used).arg(most), used >= most ? tr("none free") : tr("%1 free").arg(most - used));
+        return std::pair(tr("%1 of %2").arg(used).arg(most),
+                         used >= most ? tr("none free") : tr("%1 free").arg(most - used));
     };
     const QList<std::pair<QString, QString>> tiles{
         {server.isStandby ? tr("Standby") : tr("Primary"),
          tr("%1.%2, as %3").arg(server.version / 10000).arg(server.version % 10000).arg(server.user)},
-        {server.walLevel, server.maxSlotWalKeepSize ? tr("slots keep up to %1").arg(formatBytes(double(*server.maxSlotWalKeepSize)))
-                                                    : tr("no cap on slots' WAL")},
+        {server.walLevel, server.maxSlotWalKeepSize
+                              ? tr("slots keep up to %1").arg(formatBytes(double(*server.maxSlotWalKeepSize)))
+                              : tr("no cap on slots' WAL")},
         share(snapshot.slots.size(), server.maxSlots),
         share(snapshot.senders.size(), server.maxSenders),
-        {observation.walRate ? tr("%1/s").arg(formatBytes(*observation.walRate)) : "–", tr("at %1").arg(server.position.toString())},
-        {server.notifyQueueUsage > 0 && server.notifyQueueUsage < 0.001 ? tr("< 0.1%")
-                                                                        : tr("%1%").arg(std::round(server.notifyQueueUsage * 1000) / 10),
+        {observation.walRate ? tr("%1/s").arg(formatBytes(*observation.walRate)) : "–",
+         tr("at %1").arg(server.position.toString())},
+        {server.notifyQueueUsage > 0 && server.notifyQueueUsage < 0.001
+             ? tr("< 0.1%")
+             : tr("%1%").arg(std::round(server.notifyQueueUsage * 1000) / 10),
          tr("in use")}};
     for (qsizetype place = 0; place < tiles.size(); ++place) {
         m_values[place]->setText(tiles[place].first);

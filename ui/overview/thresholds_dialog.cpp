@@ -36,7 +36,8 @@ ThresholdsDialog::ThresholdsDialog(QWidget *parent) : QDialog(parent), m_problem
     const Thresholds now = Thresholds::load();
     m_retained = addLimit("retained", tr("A slot retains"), formatBytes(double(now.retainedBytes)));
     m_lagTime = addLimit("lagTime", tr("A slot lags by"), formatSeconds(double(now.lagTime.count()) / 1000));
-    m_inactivity = addLimit("inactivity", tr("A slot is inactive for"), formatSeconds(double(now.inactivity.count()) / 1000));
+    m_inactivity =
+        addLimit("inactivity", tr("A slot is inactive for"), formatSeconds(double(now.inactivity.count()) / 1000));
     m_slotLost = addSwitch(tr("A slot is lost, or within a day will be or will fill the disk"), now.onSlotLost);
     m_subscriptionErrors = addSwitch(tr("A subscription has errors"), now.onSubscriptionErrors);
     m_desktop = addSwitch(tr("Also notify the desktop, once for each problem"), now.notifiesDesktop);
@@ -55,7 +56,12 @@ Result<Thresholds> ThresholdsDialog::read() const
     TUSK_TRY(retained, m_retained->isModified() ? parseBytes(m_retained->text()) : now.retainedBytes);
     TUSK_TRY(lagTime, m_lagTime->isModified() ? parseDuration(m_lagTime->text()) : now.lagTime);
     TUSK_TRY(inactivity, m_inactivity->isModified() ? parseDuration(m_inactivity->text()) : now.inactivity);
-    return Thresholds{retained, lagTime, inactivity, m_slotLost->isChecked(), m_subscriptionErrors->isChecked(), m_desktop->isChecked()};
+    return Thresholds{retained,
+                      lagTime,
+                      inactivity,
+                      m_slotLost->isChecked(),
+                      m_subscriptionErrors->isChecked(),
+                      m_desktop->isChecked()};
 }
 
 void ThresholdsDialog::accept()

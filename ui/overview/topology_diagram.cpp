@@ -44,8 +44,10 @@ protected:
         QPainter painter(this);
         painter.setRenderHint(QPainter::Antialiasing);
         const QRectF box = QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5);
-        painter.setPen(QPen(Theme::color(hasFocus() ? Tone::Accent : isUnwell ? tone : Tone::Border), 1,
-                            isEnabled() ? Qt::SolidLine : Qt::DashLine));
+        painter.setPen(QPen(Theme::color(hasFocus() ? Tone::Accent
+                                         : isUnwell ? tone
+                                                    : Tone::Border),
+                            1, isEnabled() ? Qt::SolidLine : Qt::DashLine));
         painter.setBrush(Theme::color(underMouse() && isEnabled() ? Tone::Raised : Tone::Surface));
         painter.drawRoundedRect(box, 8, 8);
         if (isUnwell) {
@@ -53,19 +55,22 @@ protected:
             painter.drawRoundedRect(box, 8, 8);
         }
         constexpr int IconSize = 18;
-        const char *icon = !isUnwell ? std::array{"publications", "slots", "server", "subscriptions"}.at(size_t(m_node.kind))
+        const char *icon = !isUnwell
+                               ? std::array{"publications", "slots", "server", "subscriptions"}.at(size_t(m_node.kind))
                            : tone == Tone::Danger ? "error"
                                                   : "warning";
         themedIcon(icon, tone).paint(&painter, Space::Medium, (height() - IconSize) / 2, IconSize, IconSize);
 
         const QRect text = rect().adjusted(2 * Space::Medium + IconSize, Space::Small, -Space::Small, -Space::Small);
         painter.setPen(Theme::color(Tone::Muted));
-        painter.drawText(text, Qt::AlignBottom | Qt::TextSingleLine, fontMetrics().elidedText(m_node.detail, Qt::ElideRight, text.width()));
+        painter.drawText(text, Qt::AlignBottom | Qt::TextSingleLine,
+                         fontMetrics().elidedText(m_node.detail, Qt::ElideRight, text.width()));
         QFont bold = font();
         bold.setWeight(QFont::DemiBold);
         painter.setFont(bold);
         painter.setPen(Theme::color(Tone::Text));
-        painter.drawText(text, Qt::AlignTop | Qt::TextSingleLine, painter.fontMetrics().elidedText(m_node.name, Qt::ElideMiddle, text.width()));
+        painter.drawText(text, Qt::AlignTop | Qt::TextSingleLine,
+                         painter.fontMetrics().elidedText(m_node.name, Qt::ElideMiddle, text.width()));
     }
 
 private:
@@ -75,14 +80,16 @@ private:
 void TopologyDiagram::setTopology(const Topology &topology)
 {
     const auto outline = [](const Topology::Node &node) { return std::tuple(node.column(), node.row, node.health); };
-    if (topology.edges != m_topology.edges || !std::ranges::equal(topology.nodes, m_topology.nodes, {}, outline, outline))
+    if (topology.edges != m_topology.edges ||
+        !std::ranges::equal(topology.nodes, m_topology.nodes, {}, outline, outline))
         update();
     m_topology = topology;
     while (m_buttons.size() > topology.nodes.size())
         delete m_buttons.takeLast();
     while (m_buttons.size() < topology.nodes.size()) {
         DiagramNode *button = m_buttons.emplace_back(new DiagramNode(this));
-        connect(button, &QAbstractButton::clicked, this, [this, button] { Q_EMIT activated(Topology::Node(button->node())); });
+        connect(button, &QAbstractButton::clicked, this,
+                [this, button] { Q_EMIT activated(Topology::Node(button->node())); });
         button->show();
     }
     for (qsizetype index = 0; index < m_buttons.size(); ++index)

@@ -23,8 +23,9 @@ PublicationForm::PublicationForm(ChangeDialog *dialog, int serverVersion, std::o
     m_scope->setEnabled(!m_before);
     auto *operations = new QHBoxLayout;
     for (const QString operation : {"insert", "update", "delete", "truncate"})
-        operations->addWidget(m_operations.emplace_back(makeCheck(
-            qPrintable(operation), operation.toUpper(), initial.operations.contains(operation), operation == u"truncate" ? 11 : 10)));
+        operations->addWidget(m_operations.emplace_back(makeCheck(qPrintable(operation), operation.toUpper(),
+                                                                  initial.operations.contains(operation),
+                                                                  operation == u"truncate" ? 11 : 10)));
     auto *options = new QHBoxLayout;
     options->addWidget(m_viaRoot = makeCheck("viaRoot", tr("Partitions as their root"), initial.viaPartitionRoot, 13));
     options->addWidget(m_generated = makeCheck("generated", tr("Generated columns"), initial.hasGeneratedColumns, 18));
@@ -38,7 +39,8 @@ PublicationForm::PublicationForm(ChangeDialog *dialog, int serverVersion, std::o
     m_schemas->setAccessibleName(tr("Schemas"));
     m_schemas->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
     m_tabs->addTab(m_picker, tr("Tables"));
-    m_tabs->addTab(m_schemas, serverVersion >= 150000 ? tr("Whole schemas") : tr("Whole schemas (needs PostgreSQL 15)"));
+    m_tabs->addTab(m_schemas,
+                   serverVersion >= 150000 ? tr("Whole schemas") : tr("Whole schemas (needs PostgreSQL 15)"));
     m_states->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
     rows()->addRow(m_states);
     const auto showScope = [this, serverVersion] {

@@ -40,7 +40,8 @@ GridRow memberRow(const PublicationMember &member)
             {member.table.label(),
              {member.table.identityText(), member.table.hasIdentity() ? Tone::Muted : Tone::Warning},
              member.limits.columns.isEmpty() ? GridCell(tr("all"), Tone::Muted) : member.limits.columns.join(", "),
-             filter, problem}};
+             filter,
+             problem}};
 }
 
 /// Takes the link argument `publication`.
@@ -49,8 +50,16 @@ class PublicationsView : public MonitoredView
 public:
     explicit PublicationsView(ServerLink &server)
         : MonitoredView(server, new QSplitter(Qt::Vertical)),
-          m_list(new Grid(tr("Publications"), {{tr("Publication"), 28}, {tr("Publishes"), 24}, {tr("Operations"), 28}, {tr("Owner"), 14}, {tr("Options")}})),
-          m_members(new Grid(tr("The publication's tables"), {{tr("Table"), 28}, {tr("Replica identity"), 24}, {tr("Columns"), 18}, {tr("Row filter"), 24}, {tr("Problem")}})),
+          m_list(new Grid(tr("Publications"), {{tr("Publication"), 28},
+                                               {tr("Publishes"), 24},
+                                               {tr("Operations"), 28},
+                                               {tr("Owner"), 14},
+                                               {tr("Options")}})),
+          m_members(new Grid(tr("The publication's tables"), {{tr("Table"), 28},
+                                                              {tr("Replica identity"), 24},
+                                                              {tr("Columns"), 18},
+                                                              {tr("Row filter"), 24},
+                                                              {tr("Problem")}})),
           m_memberStates(new StateStack(m_members))
     {
         m_list->setObjectName("publications");
@@ -63,14 +72,17 @@ public:
         keepLayout(splitter, "publications/rows");
 
         addTool("createPublication", "plus", tr("New…"), [this] { edit(std::nullopt); });
-        m_list->addActions(m_selectionActions = {
-            addTool("editPublication", "settings", tr("Edit…"), [this] { edit(selected()); }),
-            addTool("renamePublication", "edit", tr("Rename…"), [this] { rename(); }),
-            addTool("dropPublication", "trash", tr("Drop…"), [this] {
-                openChange(tr("Drop a publication"), tr("Drop"))->setPlanner(dropPublication(m_list->selectedKeys().value(0)));
-            })});
+        m_list->addActions(
+            m_selectionActions = {addTool("editPublication", "settings", tr("Edit…"), [this] { edit(selected()); }),
+                                  addTool("renamePublication", "edit", tr("Rename…"), [this] { rename(); }),
+                                  addTool("dropPublication", "trash", tr("Drop…"), [this] {
+                                      openChange(tr("Drop a publication"), tr("Drop"))
+                                          ->setPlanner(dropPublication(m_list->selectedKeys().value(0)));
+                                  })});
         tools().row()->addStretch();
-        addTool("reloadPublications", "refresh", tr("Reload"), [this] { changed(); })->setShortcut(QKeySequence::Refresh);
+        addTool("reloadPublications", "refresh", tr("Reload"), [this] {
+            changed();
+        })->setShortcut(QKeySequence::Refresh);
         connect(m_list, &Grid::activated, m_selectionActions.first(), &QAction::trigger);
         connect(m_list, &Grid::selectedKeysChanged, this, [this] { showSelected(); });
         showSelected();

@@ -51,7 +51,8 @@ QLayout *TablePicker::createSearchRow()
     row->addWidget(search, 1);
     row->addWidget(m_count);
     for (const bool picks : {true, false}) {
-        QPushButton *button = m_pickButtons.emplace_back(new QPushButton(picks ? tr("Tick shown") : tr("Untick shown")));
+        QPushButton *button =
+            m_pickButtons.emplace_back(new QPushButton(picks ? tr("Tick shown") : tr("Untick shown")));
         button->setAutoDefault(false);
         connect(button, &QPushButton::clicked, this, [this, picks] { m_model->pickShown(picks); });
         row->addWidget(button);
@@ -121,9 +122,12 @@ void TablePicker::showCurrent()
             m_identity->setCurrentIndex(m_identity->count() - 1);
     }
     const qint64 oid = entry.table.oid;
-    const auto read = [oid](Connection &connection, const Context &context) { return readColumns(connection, {oid}, context); };
+    const auto read = [oid](Connection &connection, const Context &context) {
+        return readColumns(connection, {oid}, context);
+    };
     whenDone(m_session.run(read), this, [this, oid](const Result<QHash<qint64, QList<CatalogColumn>>> &columns) {
-        if (columns && m_table->currentIndex().isValid() && m_model->entry(m_table->currentIndex().row()).table.oid == oid)
+        if (columns && m_table->currentIndex().isValid() &&
+            m_model->entry(m_table->currentIndex().row()).table.oid == oid)
             offerColumns(columns->value(oid));
     });
 }
@@ -164,8 +168,9 @@ void TablePicker::updateLabels()
         editor->setEnabled(m_hasLimits && m_isPickable && entry.isPicked);
     for (QPushButton *button : std::as_const(m_pickButtons))
         button->setEnabled(m_isPickable);
-    m_count->setText(tr("%1 of %2").arg(formatCount(m_isPickable ? m_model->picked().size() : m_model->tableCount()),
-                                        formatCount(m_model->tableCount())));
+    m_count->setText(tr("%1 of %2")
+                         .arg(formatCount(m_isPickable ? m_model->picked().size() : m_model->tableCount()),
+                              formatCount(m_model->tableCount())));
 }
 
 } // namespace Tusk

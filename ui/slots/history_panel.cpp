@@ -17,14 +17,15 @@ constexpr qint64 ShortestChartRange = 10'000;
 
 HistoryPanel::HistoryPanel(ServerMonitor &monitor)
     : m_monitor(monitor), m_ranges(new QComboBox), m_lagUnit(new QComboBox), m_banner(new Banner),
-      m_chartArea(new QWidget),
-      m_charts{new TimeChart(tr("Lag"), ChartUnit::Bytes), new TimeChart(tr("Retained WAL"), ChartUnit::Bytes),
-               new TimeChart(tr("LSN"), ChartUnit::Position), new TimeChart(tr("WAL rate"), ChartUnit::BytesPerSecond)}
+      m_chartArea(new QWidget), m_charts{new TimeChart(tr("Lag"), ChartUnit::Bytes),
+                                         new TimeChart(tr("Retained WAL"), ChartUnit::Bytes),
+                                         new TimeChart(tr("LSN"), ChartUnit::Position),
+                                         new TimeChart(tr("WAL rate"), ChartUnit::BytesPerSecond)}
 {
     auto *grid = new QGridLayout(m_chartArea);
     grid->setContentsMargins({});
     grid->setSpacing(0);
-    for (int place = 0; TimeChart *chart : std::as_const(m_charts)) {
+    for (int place = 0; TimeChart * chart : std::as_const(m_charts)) {
         chart->setObjectName(QString("chart%1").arg(place));
         grid->addWidget(chart, place / 2, place % 2);
         ++place;
@@ -72,10 +73,12 @@ QWidget *HistoryPanel::createControls()
     m_followButton = addButton("follow", tr("Back to now"), [this] { follow(m_range.length()); });
     strip->row()->addStretch();
     addButton("save", tr("PNG"), [this] {
-        chooseFileToSave(this, tr("Export the charts"), tr("Images (*.png)"), std::bind_front(&HistoryPanel::exportPng, this));
+        chooseFileToSave(this, tr("Export the charts"), tr("Images (*.png)"),
+                         std::bind_front(&HistoryPanel::exportPng, this));
     })->setToolTip(tr("Export the charts as an image"));
     addButton("save", tr("CSV"), [this] {
-        chooseFileToSave(this, tr("Export the samples"), tr("CSV files (*.csv)"), std::bind_front(&HistoryPanel::exportCsv, this));
+        chooseFileToSave(this, tr("Export the samples"), tr("CSV files (*.csv)"),
+                         std::bind_front(&HistoryPanel::exportCsv, this));
     })->setToolTip(tr("Export the samples in this range"));
     m_ranges->setToolTip(tr("In a chart: drag or scroll to zoom, Shift and drag to pan. Keys: + − ← →"));
     return strip;
@@ -110,8 +113,9 @@ void HistoryPanel::showRange(TimeRange range)
 void HistoryPanel::updateControls()
 {
     m_ranges->setPlaceholderText(m_follows ? tr("Last %1").arg(formatSeconds(double(m_range.length()) / 1000))
-                                           : tr("%1 to %2").arg(formatSeconds(double(m_range.length()) / 1000),
-                                                                formatChartTime(m_range.to, "d MMM HH:mm")));
+                                           : tr("%1 to %2")
+                                                 .arg(formatSeconds(double(m_range.length()) / 1000),
+                                                      formatChartTime(m_range.to, "d MMM HH:mm")));
     m_ranges->setCurrentIndex(m_follows ? m_ranges->findData(m_range.length()) : -1);
     m_ranges->update();
     m_followButton->setVisible(!m_follows);
@@ -140,8 +144,8 @@ void HistoryPanel::load(bool wantsNewest)
         return;
     const qint64 now = QDateTime::currentMSecsSinceEpoch();
     const qint64 resolution = History::resolutionFor(m_range, now);
-    const bool hasStart = m_lines.resolution == resolution && m_lines.range.from <= m_range.from &&
-                          m_lines.range.to >= m_range.from;
+    const bool hasStart =
+        m_lines.resolution == resolution && m_lines.range.from <= m_range.from && m_lines.range.to >= m_range.from;
     if (hasStart && m_lines.range.to >= m_range.to && !wantsNewest)
         return;
     const qint64 margin = m_range.length() / 2;

@@ -20,7 +20,8 @@ void addConsumerFacts(FactRows &facts, const Slot &slot, const SlotTrend &trend,
 {
     const Sender sender = slot.sender.value_or(Sender());
     facts.heading(tr("Consumer"));
-    facts.add(tr("Held by"), slot.activePid ? tr("%1 (process %2)").arg(slot.holder).arg(*slot.activePid) : tr("nobody"));
+    facts.add(tr("Held by"),
+              slot.activePid ? tr("%1 (process %2)").arg(slot.holder).arg(*slot.activePid) : tr("nobody"));
     if (slot.inactiveSeconds || trend.idleSeconds > 30)
         facts.add(tr("Inactive"), sinceText(now, trend.idleSeconds.value_or(0), !slot.inactiveSeconds));
     facts.add(tr("Role"), sender.user);
@@ -108,8 +109,9 @@ QList<GridRow> slotFacts(const Slot &slot, const SlotTrend &trend, Timestamp now
                                         {tr("Streamed"), "stream_"}}) {
         if (!slot.counters.contains(prefix + "bytes"))
             continue;
-        QString text = tr("%1 in %2").arg(formatBytes(double(slot.counters[prefix + "bytes"])),
-                                          formatCount(slot.counters[prefix + "txns"], tr("txn"), tr("txns")));
+        QString text = tr("%1 in %2")
+                           .arg(formatBytes(double(slot.counters[prefix + "bytes"])),
+                                formatCount(slot.counters[prefix + "txns"], tr("txn"), tr("txns")));
         if (slot.counters.value(prefix + "count") > 0)
             text += ", " + formatCount(slot.counters[prefix + "count"], tr("time"), tr("times"));
         facts.add(title, text);

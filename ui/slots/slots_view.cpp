@@ -18,7 +18,8 @@ namespace {
 class SparklineDelegate : public QStyledItemDelegate
 {
 public:
-    SparklineDelegate(const ServerMonitor &monitor, QObject *parent) : QStyledItemDelegate(parent), m_monitor(monitor) {}
+    SparklineDelegate(const ServerMonitor &monitor, QObject *parent) : QStyledItemDelegate(parent), m_monitor(monitor)
+    {}
 
     void paint(QPainter *painter, const QStyleOptionViewItem &option, const QModelIndex &index) const override
     {
@@ -26,8 +27,8 @@ public:
         const Observation *latest = m_monitor.latest();
         const QList<ChartPoint> points = latest->slotTrends.value(index.data(Grid::KeyRole).toString()).retained;
         if (!points.isEmpty())
-            paintSparkline(*painter, option.rect.adjusted(Space::Small, Space::Tiny, -Space::Small, -Space::Tiny), points,
-                           {std::min(points.first().time, latest->time() - 30'000), latest->time()},
+            paintSparkline(*painter, option.rect.adjusted(Space::Small, Space::Tiny, -Space::Small, -Space::Tiny),
+                           points, {std::min(points.first().time, latest->time() - 30'000), latest->time()},
                            Theme::color(m_monitor.error() ? Tone::Muted : Tone::Accent));
     }
 
@@ -66,13 +67,15 @@ public:
         m_copy = addTool("copySlot", "copy", tr("Copy…"), [this] { copy(); });
         m_advance = addTool("advanceSlot", "follow", tr("Advance…"), [this] { advance(); });
         m_disconnect = addTool("disconnectSlot", "stop", tr("End connection…"), [this] {
-            openChange(tr("End the consumer's connection"), tr("End it"))->setPlanner(disconnectConsumer(selected()->name));
+            openChange(tr("End the consumer's connection"), tr("End it"))
+                ->setPlanner(disconnectConsumer(selected()->name));
         });
         m_drop = addTool("dropSlot", "trash", tr("Drop…"),
                          [this] { openChange(tr("Drop a slot"), tr("Drop"))->setPlanner(dropSlot(selected()->name)); });
         tools().row()->addStretch();
-        m_pending = addTool("showPending", "changes", tr("Show pending changes"),
-                            [this] { Q_EMIT navigationRequested({"changes", {{"copyOf", selected()->name}}}); });
+        m_pending = addTool("showPending", "changes", tr("Show pending changes"), [this] {
+            Q_EMIT navigationRequested({"changes", {{"copyOf", selected()->name}}});
+        });
         m_table->addActions({m_pending, m_copy, m_advance, m_disconnect, m_drop});
 
         connect(m_table, &Grid::selectedKeysChanged, this, [this] { showSelected(); });
@@ -93,7 +96,8 @@ private:
     {
         QList<GridRow> rows;
         for (const Slot &slot : observation.snapshot.slots)
-            rows.append(slotRow(slot, observation.slotTrends[slot.name], findAlert(monitor().alerts(), Alert::Subject::Slot, slot.name)));
+            rows.append(slotRow(slot, observation.slotTrends[slot.name],
+                                findAlert(monitor().alerts(), Alert::Subject::Slot, slot.name)));
         if (!m_history) { // Charts are costly to make, and this view exists from the start, for its badge.
             m_lower->insertWidget(0, m_history = new HistoryPanel(monitor()));
             m_lower->setStretchFactor(0, 1);
@@ -125,7 +129,8 @@ private:
     {
         const Observation &latest = *monitor().latest();
         const Slot *slot = selected();
-        m_facts->setRows(slot ? slotFacts(*slot, latest.slotTrends[slot->name], latest.snapshot.time) : QList<GridRow>());
+        m_facts->setRows(slot ? slotFacts(*slot, latest.slotTrends[slot->name], latest.snapshot.time)
+                              : QList<GridRow>());
         m_facts->setStale(isStale());
         m_facts->setVisible(slot);
         m_history->setSlots(m_table->selectedKeys());
@@ -174,7 +179,8 @@ private:
     void advance()
     {
         const Slot slot = *selected();
-        auto *form = new ChangeForm(openChange(tr("Advance a slot"), tr("Advance"), slot.database), server().serverVersion());
+        auto *form =
+            new ChangeForm(openChange(tr("Advance a slot"), tr("Advance"), slot.database), server().serverVersion());
         QLineEdit *target = form->addText("lsn", tr("To LSN"), monitor().latest()->snapshot.server.position.toString());
         target->setFont(Theme::monospace());
         form->start([=] { return advanceSlot(slot.name, target->text()); });

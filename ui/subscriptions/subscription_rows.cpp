@@ -14,7 +14,8 @@ QList<Grid::Column> subscriptionColumns()
     return {{tr("Subscription"), 22},
             {tr("Database"), 13},
             {tr("State"), 18},
-            {tr("Applied up to"), 15, false, tr("The origin's position: on the publisher, the end of the last transaction applied")},
+            {tr("Applied up to"), 15, false,
+             tr("The origin's position: on the publisher, the end of the last transaction applied")},
             {tr("Last message"), 13, true, tr("Time since the publisher was last heard from")},
             {tr("Errors"), 8, true, tr("Since the statistics were reset; from PostgreSQL 15")},
             {tr("Conflicts"), 10, true, tr("Since the statistics were reset; from PostgreSQL 18")},
@@ -78,7 +79,11 @@ QList<GridRow> subscriptionFacts(const Subscription &subscription)
 
 QList<Grid::Column> subscribedTableColumns()
 {
-    return {{tr("Table"), 28}, {tr("State"), 19}, {tr("Rows copied"), 13, true}, {tr("Copied"), 10, true}, {tr("Synced at"), 10}};
+    return {{tr("Table"), 28},
+            {tr("State"), 19},
+            {tr("Rows copied"), 13, true},
+            {tr("Copied"), 10, true},
+            {tr("Synced at"), 10}};
 }
 
 GridRow subscribedTableRow(const SubscriptionTable &table)

@@ -16,7 +16,8 @@ class SubscriptionsView : public MonitoredView
 {
 public:
     explicit SubscriptionsView(ServerLink &server)
-        : MonitoredView(server, new QSplitter(Qt::Vertical)), m_list(new Grid(tr("Subscriptions"), subscriptionColumns())),
+        : MonitoredView(server, new QSplitter(Qt::Vertical)),
+          m_list(new Grid(tr("Subscriptions"), subscriptionColumns())),
           m_tables(new Grid(tr("The subscription's tables"), subscribedTableColumns())),
           m_tableStates(new StateStack(m_tables)), m_facts(FactRows::makeGrid(tr("The selected subscription")))
     {
@@ -39,7 +40,8 @@ public:
             openFor(tr("Enable a subscription"), tr("Enable"))->setPlanner(enableSubscription(selected()->name, true));
         });
         m_disable = addTool("disableSubscription", "pause", tr("Disable…"), [this] {
-            openFor(tr("Disable a subscription"), tr("Disable"))->setPlanner(enableSubscription(selected()->name, false));
+            openFor(tr("Disable a subscription"), tr("Disable"))
+                ->setPlanner(enableSubscription(selected()->name, false));
         });
         m_refresh = addTool("refreshSubscription", "refresh", tr("Refresh…"), [this] { refresh(); });
         m_skip = addTool("skipTransaction", "follow", tr("Skip…"), [this] { skip(); });
@@ -161,18 +163,21 @@ private:
     {
         auto *form = new ChangeForm(openChange(tr("Create a subscription"), tr("Create")), server().serverVersion());
         QLineEdit *name = form->addText("name", tr("Name"));
-        QLineEdit *publisher = form->addText("publisher", tr("Publisher"), {}, tr("host=… dbname=… user=…, as this server reaches it"));
-        QLineEdit *password = form->addText("password", tr("Password"), {}, tr("Unless the server has it in its own .pgpass"));
+        QLineEdit *publisher =
+            form->addText("publisher", tr("Publisher"), {}, tr("host=… dbname=… user=…, as this server reaches it"));
+        QLineEdit *password =
+            form->addText("password", tr("Password"), {}, tr("Unless the server has it in its own .pgpass"));
         password->setEchoMode(QLineEdit::Password);
         QLineEdit *publications = form->addText("publications", tr("Publications"), {}, tr("With commas between them"));
         QLineEdit *slot = form->addText("slot", tr("Slot"), {}, tr("The subscription's name"));
         QCheckBox *createsSlot = form->addCheck("createSlot", tr("Create the slot"), true);
         QCheckBox *copiesData = form->addCheck("copyData", tr("Copy the rows that exist"), true);
         QCheckBox *isEnabled = form->addCheck("enabled", tr("Start at once"), true);
-        const QList<QCheckBox *> options{form->addCheck("binary", tr("Send values in binary"), false, 14),
-                                         form->addCheck("two_phase", tr("Apply prepared transactions"), false, 15),
-                                         form->addCheck("disable_on_error", tr("Disable itself on an error"), false, 15),
-                                         form->addCheck("failover", tr("Synchronize its slot to standbys"), false, 17)};
+        const QList<QCheckBox *> options{
+            form->addCheck("binary", tr("Send values in binary"), false, 14),
+            form->addCheck("two_phase", tr("Apply prepared transactions"), false, 15),
+            form->addCheck("disable_on_error", tr("Disable itself on an error"), false, 15),
+            form->addCheck("failover", tr("Synchronize its slot to standbys"), false, 17)};
         form->start([=, this] {
             NewSubscription wanted{.name = m_wanted = name->text(),
                                    .publisher = publisher->text(),
@@ -194,7 +199,8 @@ private:
     {
         auto *form = new ChangeForm(openFor(tr("Refresh a subscription"), tr("Refresh")), server().serverVersion());
         QCheckBox *copiesData = form->addCheck("copyData", tr("Copy the rows that new tables already have"), true);
-        form->start([copiesData, name = selected()->name] { return refreshSubscription(name, copiesData->isChecked()); });
+        form->start(
+            [copiesData, name = selected()->name] { return refreshSubscription(name, copiesData->isChecked()); });
     }
 
     void skip()

@@ -48,7 +48,7 @@ public:
 
         QObject owner;
         QList<ServerMonitor *> monitors;
-        for (const auto &[name, config] : configs.asKeyValueRange()) {
+        for (const auto &[name, config] : configs) {
             ServerMonitor &monitor = (new ServerLink(name, config, &owner))->service<ServerMonitor>();
             monitor.setInterval(m_interval);
             monitor.setHistoryPath(m_historyPath);

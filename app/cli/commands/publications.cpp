@@ -49,7 +49,8 @@ class PublicationsCommand : public ObjectCommand
             for (const PublishedTable &table : each.tables) {
                 tables.append(table.label());
                 if (m_listsTables)
-                    rows.append({each.name, table.schema, table.name, cell(table.columns.join(',')), cell(table.rowFilter)});
+                    rows.append(
+                        {each.name, table.schema, table.name, cell(table.columns.join(',')), cell(table.rowFilter)});
             }
             if (!m_listsTables)
                 rows.append({each.name, each.owner, flagCell(each.hasAllTables), each.schemas.join(','),
@@ -114,9 +115,12 @@ class PublicationsCommand : public ObjectCommand
     {
         const auto placeOf = [&](const QString &name, bool adds) -> Result<qsizetype> {
             TUSK_TRY(table, find(name));
-            const qsizetype place = std::ranges::find_if(wanted.tables, [&](const PublishedTable &entry) {
-                return entry.schema == table.schema && entry.name == table.name;
-            }) - wanted.tables.begin();
+            const qsizetype place =
+                std::ranges::find_if(wanted.tables,
+                                     [&](const PublishedTable &entry) {
+                                         return entry.schema == table.schema && entry.name == table.name;
+                                     }) -
+                wanted.tables.begin();
             if (place == wanted.tables.size() && !adds)
                 return fail(Error::Kind::Input, tr("The publication does not name %1.").arg(table.label()));
             if (place == wanted.tables.size())

@@ -53,7 +53,8 @@ class SlotsCommand : public ObjectCommand
     Result<ExitStatus> list(Connection &connection, const Context &context) const
     {
         Tracker tracker;
-        const Tracker::Options options{1s, ProfileStore().findById(connection.config().profileId).value_or(Profile()).walVolumeBytes};
+        const Tracker::Options options{
+            1s, ProfileStore().findById(connection.config().profileId).value_or(Profile()).walVolumeBytes};
         Result<Observation> observation = tracker.poll(connection, options, context);
         for (auto left = m_sampleFor; observation && left > 0ms && context.token.sleepFor(1s); left -= 1s)
             observation = tracker.poll(connection, options, context);
@@ -64,7 +65,8 @@ class SlotsCommand : public ObjectCommand
             const SlotTrend trend = observation->slotTrends.value(slot.name);
             rows.append(isForPeople() ? summaryRow(slot, trend) : fullRow(slot, trend));
         }
-        TUSK_CHECK(print(TableColumn::fromNames(QString(isForPeople() ? SummaryColumns : FullColumns).split(' ')), rows));
+        TUSK_CHECK(
+            print(TableColumn::fromNames(QString(isForPeople() ? SummaryColumns : FullColumns).split(' ')), rows));
         for (const Alert &alert : alertsOf(*observation, Thresholds::load()))
             say(tr("warning: %1").arg(alert.text));
         if (const std::optional<Error> hidden = missingRights(observation->snapshot))

@@ -64,7 +64,8 @@ class SubscriptionsCommand : public ObjectCommand
                             << cell(worker.secondsSinceMessage) << cell(each.skipLsn);
         }
         const QString columns =
-            QString("name database state publications slot origin_lsn tables syncing apply_errors sync_errors conflicts") +
+            QString(
+                "name database state publications slot origin_lsn tables syncing apply_errors sync_errors conflicts") +
             (isForPeople() ? "" : " enabled workers received_lsn silent_seconds skip_lsn");
         return print(TableColumn::fromNames(columns.split(' ')), rows);
     }
@@ -82,8 +83,9 @@ class SubscriptionsCommand : public ObjectCommand
                 rows.append({each.name, table.schema, table.name, table.stateText(), cell(table.lsn),
                              cell(table.copiedRows), cell(table.copiedBytes)});
         }
-        return print(TableColumn::fromNames({"subscription", "schema", "table", "state", "lsn", "copied_rows", "copied_bytes"}),
-                     rows);
+        return print(
+            TableColumn::fromNames({"subscription", "schema", "table", "state", "lsn", "copied_rows", "copied_bytes"}),
+            rows);
     }
 
     NewSubscription m_new;
