@@ -32,8 +32,8 @@ bool areAlike(double rate, double other, double factor)
     return rate * other > 0 && rate / other < factor && other / rate < factor;
 }
 
-/// A trend holds if both halves have it, which one burst does not, and the samples stay near its line, which a
-/// sawtooth's do not.
+/// A trend holds if it has not stopped, both halves have it, which one burst does not, and the samples stay near its
+/// line, which a sawtooth's do not.
 std::optional<Trend> trendOf(Samples samples, double leastSeconds)
 {
     if (samples.size() < FewestSamples || secondsSpanned(samples) < leastSeconds)
@@ -44,7 +44,8 @@ std::optional<Trend> trendOf(Samples samples, double leastSeconds)
         const double expected = samples.front().high + trend.rate * double(sample.time - samples.front().time) / 1000;
         return std::abs(sample.high - expected) <= 0.3 * std::abs(trend.rate * trend.seconds);
     };
-    if (!areAlike(averageRate(samples.first(middle + 1)), averageRate(samples.subspan(middle)), 3) ||
+    const bool goesOn = averageRate(samples.last(std::max<size_t>(samples.size() / 8, 3))) * trend.rate > 0;
+    if (!goesOn || !areAlike(averageRate(samples.first(middle + 1)), averageRate(samples.subspan(middle)), 3) ||
         !std::ranges::all_of(samples, isNearLine))
         return std::nullopt;
     return trend;

@@ -30,10 +30,13 @@ class MonitorCommandTest : public QObject
 
     static QString promtoolComplaints(const QStringList &arguments, const QString &input = {})
     {
-        Program promtool(arguments, "promtool");
-        promtool.process().write(input.toUtf8());
-        promtool.process().closeWriteChannel();
-        return promtool.finish() == 0 ? QString() : "failed: " + promtool.errors() + promtool.output();
+        QProcess promtool;
+        promtool.setProcessChannelMode(QProcess::MergedChannels);
+        promtool.start("promtool", arguments);
+        promtool.write(input.toUtf8());
+        promtool.closeWriteChannel();
+        return promtool.waitForFinished(60'000) && promtool.exitCode() == 0 ? QString()
+                                                                            : "failed: " + promtool.readAll();
     }
 
 private Q_SLOTS:
@@ -109,6 +112,7 @@ private Q_SLOTS:
             QRegularExpression("http://127\\.0\\.0\\.1:\\d+/metrics").match(monitor.errors()).captured();
         const QString metrics = fetch(url);
         QCOMPARE(promtoolComplaints({"check", "metrics"}, metrics), "");
+        VERIFY_CONTAINS(promtoolComplaints({"check", "metrics"}, metrics + "broken{\n"), "failed");
         VERIFY_CONTAINS(metrics, "tuskscope_subscription_enabled{server=\"main\\\"1\",database=\"postgres\","
                                  "subscription=\"Zoë's \\\"Заказы\\\" \\\\ x\"} 1");
         VERIFY_CONTAINS(metrics, "tuskscope_slot_retained_bytes{server=\"other\",slot=\"replica\"} ");

@@ -134,7 +134,7 @@ private Q_SLOTS:
         QFile log(m_subscriber.sandbox().logFile());
         QVERIFY(log.open(QFile::ReadOnly));
         clickButton(view(), "skipTransaction");
-        type("lsn", QRegularExpression("finished at (\\w+/\\w+)").match(log.readAll()).captured(1));
+        type("lsn", QRegularExpression("(?s)duplicate key.*?finished at (\\w+/\\w+)").match(log.readAll()).captured(1));
         confirm("warehouse");
         WAIT_FOR_SQL(m_subscriber, "SELECT status FROM parcel ORDER BY id", "new\nlocal\nafter");
     }

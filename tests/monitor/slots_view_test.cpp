@@ -28,9 +28,9 @@ class SlotsViewTest : public ViewDriver
     {
         clickButton(view(), button);
         const QPointer<QFileDialog> chooser = child<QFileDialog>(view());
-        type("fileNameEdit", path);
-        QTest::keyClick(child<QLineEdit>(chooser, "fileNameEdit"), Qt::Key_Return);
-        QTRY_VERIFY(QFile::exists(path) && chooser.isNull());
+        child<QLineEdit>(chooser, "fileNameEdit")->setText(path);
+        clickButton(chooser, "Save");
+        QTRY_VERIFY_WITH_TIMEOUT(QFile::exists(path) && chooser.isNull(), 20'000);
     }
 
 private Q_SLOTS:

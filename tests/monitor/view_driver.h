@@ -24,7 +24,7 @@ class ViewDriver : public QObject
 protected:
     static void require(const std::function<bool()> &condition, const std::function<QString()> &complaint)
     {
-        if (!QTest::qWaitFor(condition, 60'000))
+        if (!QTest::qWaitFor(condition, 30'000))
             must(Status(fail(Error::Kind::TimedOut, complaint())));
     }
 
@@ -72,7 +72,8 @@ protected:
     void type(const QString &field, const QString &text) const
     {
         auto *edit = child<QLineEdit>(view(), field);
-        require([&] { return edit->isVisible() && edit->isEnabled(); }, [&] { return "Cannot type in " + field; });
+        require([&] { return edit->isVisible() && edit->isEnabled(); },
+                [&] { return "Cannot type in " + field + ": " + banner("problem"); });
         edit->selectAll();
         for (const QChar letter : text)
             QTest::sendKeyEvent(QTest::Click, edit, Qt::Key_unknown, QString(letter), Qt::NoModifier);

@@ -137,7 +137,8 @@ Grid::Grid(const QString &accessibleName, const QList<Column> &columns) : m_mode
     sorted->setSourceModel(m_model);
     setModel(sorted);
     styleTable(this, accessibleName);
-    setContextMenuPolicy(Qt::ActionsContextMenu);
+    setStyleSheet("QTableView::item { padding: 0 3px; }");
+setContextMenuPolicy(Qt::ActionsContextMenu);
     const bool hasHeader = !columns.first().title.isEmpty();
     horizontalHeader()->setVisible(hasHeader);
     horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);

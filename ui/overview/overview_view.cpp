@@ -121,8 +121,9 @@ private:
 
     void loadSources(const Snapshot &snapshot)
     {
-        if (isStale() || !m_sourcesExpiry.hasExpired())
-            return;
+        QList<std::optional<qint64>> consumers;
+std::ranges::transform(snapshot.slots, std::back_inserter(consumers), [](const Slot &slot) { return slot.plugin == u"pgoutput" && slot.sender ? slot.activePid : std::nullopt; });
+if (isStale() || (std::exchange(m_consumers, consumers) == consumers && !m_sourcesExpiry.hasExpired())) return;
         m_sourcesExpiry = QDeadlineTimer(30s);
         const auto read = [slots = snapshot.slots, sources = m_sources](
                               Connection &connection, const Context &context) mutable -> Result<Sources> {
@@ -174,7 +175,8 @@ private:
     TopologyDiagram *m_diagram;
     QList<QPointer<ServerLink>> m_pictured;
     Sources m_sources;
-    QDeadlineTimer m_sourcesExpiry;
+    QList<std::optional<qint64>> m_consumers; ///< Their pids when the sources were read.
+QDeadlineTimer m_sourcesExpiry;
 };
 
 const bool overviewRegistered = ViewType::add<OverviewView>({"overview", QT_TR_NOOP("Overview"), 10, true});

@@ -45,11 +45,11 @@ QList<Grid::Column> slotColumns()
 {
     return {{tr("Slot"), 21},
             {tr("Plugin and database"), 20},
-            {tr("State"), 17},
+{tr("State"), 18},
             {tr("Unsent"), 10, true, tr("WAL that the server has not yet sent")},
             {tr("Unconfirmed"), 13, true, tr("WAL that was sent, but that the consumer has not confirmed")},
             {tr("Retained"), 11, true, tr("WAL kept on disk, from restart_lsn on")},
-            {tr("Last 10 min"), 13, false, tr("Retained WAL")},
+            {tr("Last 10 min"), 12, false, tr("Retained WAL")},
             {tr("Lag time"), 9, true, tr("The least age of the first WAL that is not confirmed")},
             {tr("Forecast"), 10}};
 }
