@@ -8,6 +8,7 @@ add_library(options STATIC ${option_sources})
 target_link_libraries(options PUBLIC core CLI11::CLI11)
 
 add_executable(tuskscope-cli ${cli_sources})
+tusk_group_by_folder(tuskscope-cli)
 target_link_libraries(tuskscope-cli PRIVATE options)
 
 # Views register themselves, so nothing refers to their object files by name.

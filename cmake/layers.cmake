@@ -31,11 +31,23 @@ file(GLOB_RECURSE known_sources RELATIVE ${PROJECT_SOURCE_DIR} app/* core/* prot
 file(CONFIGURE OUTPUT known_sources.cmake CONTENT "# ${known_sources}" @ONLY)
 include(${PROJECT_BINARY_DIR}/known_sources.cmake)
 
+# With CMAKE_UNITY_BUILD, compiles each folder of the target as one unit: most of a file's time goes into Qt's templates.
+function(tusk_group_by_folder target)
+    set_property(TARGET ${target} PROPERTY UNITY_BUILD_MODE GROUP)
+    get_target_property(sources ${target} SOURCES)
+    foreach(source IN LISTS sources)
+        cmake_path(GET source PARENT_PATH folder)
+        cmake_path(GET folder FILENAME group)
+        set_property(SOURCE ${source} PROPERTY UNITY_GROUP ${group})
+    endforeach()
+endfunction()
+
 # A layer is every source file under its folder. It may include only its own headers and those of the layers BELOW.
 function(tusk_add_layer name)
     cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "BELOW;LINKS")
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp ${name}/*.h)
     add_library(${name} STATIC ${sources})
+    tusk_group_by_folder(${name})
     target_link_libraries(${name} PUBLIC ${layer_BELOW} ${layer_LINKS})
 
     string(JOIN "|" allowed ${name} ${layer_BELOW})

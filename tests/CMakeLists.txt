@@ -5,6 +5,7 @@ find_package(Qt6 REQUIRED COMPONENTS Test)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
 list(FILTER sources EXCLUDE REGEX "/tests/fuzz/")
 add_executable(tuskscope-tests ${sources})
+tusk_group_by_folder(tuskscope-tests)
 target_link_libraries(tuskscope-tests PRIVATE $<LINK_LIBRARY:WHOLE_ARCHIVE,ui> Qt6::Test)
 target_precompile_headers(tuskscope-tests PRIVATE ${TUSK_CORE_HEADERS} ${TUSK_WIDGET_HEADERS} <QTest> <QProcess>)
 target_compile_options(tuskscope-tests PRIVATE -O0) # Tests take longer to optimise than to run.
