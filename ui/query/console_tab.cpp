@@ -92,10 +92,10 @@ void ConsoleTab::addRunControls(ToolStrip &strip)
                                      runSpan(SqlSpan{0, m_editor->text().size()}, Mode::Plain);
                                  }),
                       makeAction("explain", {}, tr("Explain"), Qt::Key_F7, chosen(Mode::Explain)),
-                      makeAction("analyze", {}, tr("Analyze"), Qt::SHIFT | Qt::Key_F7, chosen(Mode::ExplainAnalyze))};
+                      makeAction("analyze", {}, tr("Explain analyze"), Qt::SHIFT | Qt::Key_F7, chosen(Mode::ExplainAnalyze))};
     m_startActions.first()->setShortcuts({Qt::CTRL | Qt::Key_Return, Qt::CTRL | Qt::Key_Enter});
     m_startActions.first()->setToolTip(tr("Run the selection, or the statement at the cursor (Ctrl+Return)"));
-    m_startActions.last()->setToolTip(tr("EXPLAIN ANALYZE: runs the statement, then rolls it back (Shift+F7)"));
+    m_startActions.last()->setToolTip(tr("Runs the statement, then rolls it back (Shift+F7)"));
     for (QAction *action : std::as_const(m_startActions))
         strip.addButton(action);
     m_cancel = makeAction("cancel", "stop", tr("Cancel"), Qt::CTRL | Qt::Key_Period, [this] {
@@ -242,8 +242,9 @@ void ConsoleTab::updateState()
                              : tr("The transaction has failed. Nothing more runs in it until you roll it back.");
     if (!m_session.isInTransaction())
         m_transactionNote->hide();
-    else if (m_transactionNote->isHidden() || !m_transactionNote->text().contains(note))
+    else if (state != m_notedState)
         m_transactionNote->showMessage(state == TransactionState::Open ? Tone::Warning : Tone::Danger, note);
+m_notedState = state;
 }
 
 } // namespace Tusk

@@ -44,7 +44,7 @@ public:
         column->setContentsMargins(Space::Large, Space::Large, Space::Large, Space::Large);
         column->addWidget(scroller);
         column->addLayout(buttons);
-        resize(620, std::min(fields->sizeHint().height() + 90, 600));
+        resize(620, std::min(fields->sizeHint().height() + 70, 600));
         updateRunButton();
     }
 

@@ -32,7 +32,7 @@ ResultsPane::ResultsPane(ConsoleSession &session, ResultCache &cache, QWidget *p
     auto *strip = new ToolStrip;
     strip->setMinimumHeight(m_result->tools()->sizeHint().height() + Space::Small);
     strip->row()->setContentsMargins(0, 0, Space::Small, 0);
-    strip->row()->addWidget(m_tabs, 1);
+    strip->row()->addWidget(m_tabs, 1, Qt::AlignBottom);
     strip->row()->addWidget(m_result->tools());
     auto *footer = new QHBoxLayout;
     footer->setContentsMargins(Space::Medium, Space::Tiny, Space::Medium, Space::Tiny);
