@@ -9,7 +9,9 @@ QList<int> parametersIn(QStringView statement)
     QList<int> numbers;
     SqlLexer lexer(statement);
     bool isDefinition = false;
-    for (int word = 0; const std::optional<SqlToken> token = lexer.next(); word += token->kind == SqlToken::Word) {
+    int word = -1;
+    while (const std::optional<SqlToken> token = lexer.next()) {
+        word += token->kind == SqlToken::Word;
         isDefinition = isDefinition || (word == 0 && token->isWord(u"create"));
         if ((word == 0 && token->isWord(u"prepare")) ||
             (isDefinition && word < 4 && (token->isWord(u"function") || token->isWord(u"procedure"))))

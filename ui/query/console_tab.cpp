@@ -86,13 +86,14 @@ QAction *ConsoleTab::makeAction(const char *name, const QString &icon, const QSt
 void ConsoleTab::addRunControls(ToolStrip &strip)
 {
     const auto chosen = [this](Mode mode) { return [this, mode] { runSpan(m_editor->chosenSpan(), mode); }; };
-    m_startActions = {makeAction("run", "play", tr("Run"), Qt::CTRL | Qt::Key_Return, chosen(Mode::Plain)),
-                      makeAction("runAll", {}, tr("Run all"), Qt::Key_F5,
-                                 [this] {
-                                     runSpan(SqlSpan{0, m_editor->text().size()}, Mode::Plain);
-                                 }),
-                      makeAction("explain", {}, tr("Explain"), Qt::Key_F7, chosen(Mode::Explain)),
-                      makeAction("analyze", {}, tr("Explain analyze"), Qt::SHIFT | Qt::Key_F7, chosen(Mode::ExplainAnalyze))};
+    m_startActions = {
+        makeAction("run", "play", tr("Run"), Qt::CTRL | Qt::Key_Return, chosen(Mode::Plain)),
+        makeAction("runAll", {}, tr("Run all"), Qt::Key_F5,
+                   [this] {
+                       runSpan(SqlSpan{0, m_editor->text().size()}, Mode::Plain);
+                   }),
+        makeAction("explain", {}, tr("Explain"), Qt::Key_F7, chosen(Mode::Explain)),
+        makeAction("analyze", {}, tr("Explain analyze"), Qt::SHIFT | Qt::Key_F7, chosen(Mode::ExplainAnalyze))};
     m_startActions.first()->setShortcuts({Qt::CTRL | Qt::Key_Return, Qt::CTRL | Qt::Key_Enter});
     m_startActions.first()->setToolTip(tr("Run the selection, or the statement at the cursor (Ctrl+Return)"));
     m_startActions.last()->setToolTip(tr("Runs the statement, then rolls it back (Shift+F7)"));
@@ -244,7 +245,7 @@ void ConsoleTab::updateState()
         m_transactionNote->hide();
     else if (state != m_notedState)
         m_transactionNote->showMessage(state == TransactionState::Open ? Tone::Warning : Tone::Danger, note);
-m_notedState = state;
+    m_notedState = state;
 }
 
 } // namespace Tusk

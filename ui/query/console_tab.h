@@ -55,7 +55,7 @@ private:
     ConsoleRun m_lastRun;
     std::optional<qsizetype> m_scriptOffset; ///< Added to a position in the last run's SQL, gives one in the editor.
     QTimer m_repeatTimer;
-Backend::TransactionState m_notedState = Backend::TransactionState::Idle;
+    Backend::TransactionState m_notedState = Backend::TransactionState::Idle;
 
     SqlEditor *m_editor;
     ParameterPanel *m_parameters;

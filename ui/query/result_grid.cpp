@@ -19,8 +19,8 @@ ResultGrid::ResultGrid(QWidget *parent) : QTableView(parent), m_model(new Result
     delete findChild<QAction *>("copyRows"); // It would copy the previews of long values.
     setSelectionBehavior(SelectItems);
     setCornerButtonEnabled(false);
-setShowGrid(true);
-setLook(this, "grid");
+    setShowGrid(true);
+    setLook(this, "grid");
     verticalHeader()->show();
     verticalHeader()->setHighlightSections(false);
     horizontalHeader()->setStretchLastSection(false);

@@ -132,7 +132,8 @@ QMenu *ResultView::createMenu()
         header->setSortIndicator(column, reverses ? Qt::DescendingOrder : Qt::AscendingOrder);
     });
     menu->addSeparator();
-    menu->addAction(tr("Export as CSV for Spreadsheets…"), this, [this] { exportTo(TableFormat::SpreadsheetCsv, tr("CSV (*.csv)")); });
+    menu->addAction(tr("Export as CSV for Spreadsheets…"), this,
+                    [this] { exportTo(TableFormat::SpreadsheetCsv, tr("CSV (*.csv)")); });
     menu->addAction(tr("Export as Exact CSV…"), this, [this] { exportTo(TableFormat::Csv, tr("CSV (*.csv)")); });
     menu->addAction(tr("Export as JSON Lines…"), this,
                     [this] { exportTo(TableFormat::JsonLines, tr("JSON lines (*.jsonl)")); });

@@ -49,13 +49,13 @@ SandboxDialog::SandboxDialog(QWidget *parent)
     m_logChoice->addTab(tr("Server log"));
     m_logChoice->addTab(tr("Subscriber log"));
     m_logChoice->setExpanding(false);
-    
+
     QScrollBar *bar = m_log->verticalScrollBar();
-connect(bar, &QScrollBar::rangeChanged, this, [bar, end = 0](int, int newEnd) mutable {
- if (bar->value() >= std::exchange(end, newEnd))
-   bar->setValue(newEnd);
-});
-m_progress->setRange(0, 0);
+    connect(bar, &QScrollBar::rangeChanged, this, [bar, end = 0](int, int newEnd) mutable {
+        if (bar->value() >= std::exchange(end, newEnd))
+            bar->setValue(newEnd);
+    });
+    m_progress->setRange(0, 0);
     m_progress->hide();
 
     auto *logColumn = new QVBoxLayout;
@@ -71,7 +71,7 @@ m_progress->setRange(0, 0);
     column->addWidget(plainLabel(tr("A throwaway PostgreSQL on this computer. It runs until you stop it."), "muted"));
     column->addSpacing(Space::Small);
     column->addLayout(body, 1);
-column->addSpacing(Space::Tiny);
+    column->addSpacing(Space::Tiny);
     column->addWidget(m_banner);
     column->addWidget(m_progress);
     column->addLayout(createButtons());
