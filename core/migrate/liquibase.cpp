@@ -2,6 +2,7 @@
 
 #include "platform/process.h"
 
+#include <QDir>
 #include <QProcess>
 #include <QSettings>
 #include <QStandardPaths>

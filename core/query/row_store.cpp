@@ -4,6 +4,7 @@
 #include "platform/io.h"
 #include "protocol/base/text.h"
 
+#include <QDir>
 #include <QStorageInfo>
 #include <QtEndian>
 

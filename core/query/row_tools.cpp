@@ -69,7 +69,7 @@ Result<QString> formatRows(const RowStorePtr &rows, const RowSelection &selectio
 {
     std::string text;
     const auto gather = [&text](std::string_view piece) -> Status {
-        if (qint64(text.size() + piece.size()) > LargestClipboardText)
+        if (std::ssize(text) + std::ssize(piece) > LargestClipboardText)
             return fail(Error::Kind::Refused,
                         tr("That is over the limit of %1 for the clipboard.").arg(formatBytes(LargestClipboardText)),
                         tr("Export it to a file instead."));

@@ -3,6 +3,7 @@
 #include "core/query/row_store.h"
 #include "core/query/script.h"
 
+#include <QDateTime>
 #include <QElapsedTimer>
 #include <QObject>
 

@@ -2,7 +2,11 @@
 
 #include "ui/widgets/banner.h"
 
+#include <QAction>
+#include <QApplication>
 #include <QFileDialog>
+#include <QMenu>
+#include <QPointer>
 
 namespace Tusk::Testing {
 

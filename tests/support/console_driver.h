@@ -8,6 +8,7 @@
 #include "ui/shell/main_window.h"
 
 #include <QStandardPaths>
+#include <QTableView>
 
 namespace Tusk::Testing {
 

@@ -1,5 +1,6 @@
 #include "tests/support/files.h"
 
+#include <QFile>
 #include <QTest>
 
 namespace Tusk::Testing {

@@ -2,6 +2,8 @@
 #include "tests/support/fault_proxy.h"
 #include "ui/value/hex_view.h"
 
+#include <QRegularExpression>
+
 using namespace Tusk;
 using namespace Tusk::Testing;
 

@@ -8,8 +8,12 @@
 #include "ui/value/hex_view.h"
 
 #include <QAbstractItemModelTester>
+#include <QApplication>
 #include <QClipboard>
+#include <QHeaderView>
+#include <QRegularExpression>
 #include <QSpinBox>
+#include <QTableView>
 
 using namespace Tusk;
 using namespace Tusk::Testing;

@@ -9,6 +9,7 @@
 #include "ui/shell/main_window.h"
 #include "ui/widgets/banner.h"
 
+#include <QFile>
 #include <QListWidget>
 
 using namespace Tusk;

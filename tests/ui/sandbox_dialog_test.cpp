@@ -4,6 +4,8 @@
 #include "ui/shell/main_window.h"
 #include "ui/widgets/banner.h"
 
+#include <QPointer>
+
 using namespace Tusk;
 using namespace Tusk::Testing;
 

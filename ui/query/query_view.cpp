@@ -10,9 +10,11 @@
 #include "ui/widgets/basics.h"
 #include "ui/widgets/file_choice.h"
 
+#include <QFileInfo>
 #include <QMenu>
 #include <QMessageBox>
 #include <QPushButton>
+#include <QRegularExpression>
 #include <QTabBar>
 #include <QTabWidget>
 

@@ -9,6 +9,7 @@
 #include "ui/widgets/state_stack.h"
 
 #include <QProgressBar>
+#include <QStackedWidget>
 #include <QTabBar>
 
 namespace Tusk {

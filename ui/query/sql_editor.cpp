@@ -7,6 +7,7 @@
 #include "ui/theme/theme.h"
 
 #include <QKeyEvent>
+#include <QRegularExpression>
 
 namespace Tusk {
 

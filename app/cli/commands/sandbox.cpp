@@ -4,6 +4,8 @@
 #include "core/sandbox/standing_sandbox.h"
 #include "protocol/base/text.h"
 
+#include <QFileInfo>
+
 namespace Tusk {
 namespace {
 
