@@ -5,7 +5,9 @@
 #include "ui/query/sql_highlighter.h"
 
 #include <QDirIterator>
+#include <QLineEdit>
 #include <QListWidget>
+#include <QTabWidget>
 
 using namespace Tusk;
 using namespace Tusk::Testing;

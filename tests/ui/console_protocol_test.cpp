@@ -2,7 +2,15 @@
 #include "tests/support/fault_proxy.h"
 #include "ui/value/hex_view.h"
 
+#include <QAction>
+#include <QComboBox>
+#include <QDialog>
+#include <QLineEdit>
 #include <QRegularExpression>
+#include <QTabBar>
+#include <QTabWidget>
+#include <QTreeView>
+#include <QTreeWidget>
 
 using namespace Tusk;
 using namespace Tusk::Testing;

@@ -9,8 +9,13 @@
 #include "ui/shell/main_window.h"
 #include "ui/widgets/banner.h"
 
+#include <QAction>
+#include <QComboBox>
 #include <QFile>
+#include <QLineEdit>
 #include <QListWidget>
+#include <QPlainTextEdit>
+#include <QPushButton>
 
 using namespace Tusk;
 using namespace Tusk::Testing;

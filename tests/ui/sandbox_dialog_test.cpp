@@ -4,6 +4,9 @@
 #include "ui/shell/main_window.h"
 #include "ui/widgets/banner.h"
 
+#include <QAction>
+#include <QLineEdit>
+#include <QPlainTextEdit>
 #include <QPointer>
 
 using namespace Tusk;

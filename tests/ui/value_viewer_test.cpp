@@ -5,7 +5,9 @@
 #include "ui/value/value_viewer.h"
 
 #include <QAbstractItemModelTester>
+#include <QPlainTextEdit>
 #include <QSignalSpy>
+#include <QTreeView>
 
 using namespace Tusk;
 using namespace Tusk::Testing;
