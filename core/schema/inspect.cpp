@@ -91,13 +91,6 @@ QString arrayLiteral(const SqlValues &values)
     return quoteLiteral('{' + elements.join(',') + '}');
 }
 
-QString identifierList(const QStringList &names)
-{
-    QStringList quoted;
-    std::ranges::transform(names, std::back_inserter(quoted), quoteIdentifier);
-    return quoted.join(", ");
-}
-
 QString matchCondition(const QStringList &columns, const SqlValues &values)
 {
     QStringList terms;

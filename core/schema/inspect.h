@@ -1,6 +1,6 @@
 #pragma once
 
-#include "protocol/client/connection.h"
+#include "core/change/change_plan.h"
 
 namespace Tusk {
 
@@ -33,8 +33,6 @@ QString literalOf(const SqlValue &value);
 QString literalList(const SqlValues &values);
 /// `'{"a",NULL}'`.
 QString arrayLiteral(const SqlValues &values);
-/// `"a", "b"`.
-QString identifierList(const QStringList &names);
 /// `"a" = '1' AND "b" IS NULL`.
 QString matchCondition(const QStringList &columns, const SqlValues &values);
 /// `id = 4, code = ZX`, for people; long values are cut.
