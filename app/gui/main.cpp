@@ -3,6 +3,7 @@
 #include "core/text/escaping.h"
 #include "platform/process.h"
 #include "ui/changes/source_picker.h"
+#include "ui/files/capture_files.h"
 #include "ui/shell/main_window.h"
 #include "ui/start/start_page.h"
 #include "ui/theme/theme.h"
@@ -20,6 +21,7 @@ class Opening
 public:
     void declare(Arguments &arguments)
     {
+        arguments.option("FILE", m_files, tr("Captures to open"));
         m_connection.declare(arguments);
         m_source.declare(arguments);
         arguments.option("--view", m_view, tr("The view to open")).choices(ViewType::names());
@@ -33,6 +35,8 @@ public:
             window.findChild<StartPage *>()->connectTo(
                 request, [this, &window](ServerLink &server) { openViews(window, server); });
         }
+        for (const QString &path : m_files)
+            openCaptureFile(window, path);
         if (m_showsDemo)
             window.findChild<QAction *>("startDemo")->trigger();
         return {};
@@ -42,15 +46,17 @@ private:
     void openViews(MainWindow &window, ServerLink &server) const
     {
         if (m_source.isGiven())
-            window.openView(
-                server, {"changes",
-                         {{"request", QVariant::fromValue(WatchRequest{m_source.resolve(), m_source.capturePath})}}});
+            window.openView(server,
+                            {"changes",
+                             {{"request", QVariant::fromValue(WatchRequest{m_source.resolve(), m_source.capturePath,
+                                                                           m_source.captureLimit})}}});
         if (!m_source.isGiven() || !m_view.isEmpty())
             window.openView(server, {m_view});
     }
 
     ConnectionOptions m_connection;
     SourceOptions m_source;
+    QStringList m_files;
     QString m_view;
     bool m_showsDemo = false;
 };

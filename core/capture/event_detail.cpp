@@ -35,8 +35,12 @@ Result<EventDetail> EventDetail::read(CaptureReader &reader, qint64 number)
         detail.content = toBytes(event.content);
         detail.columns = columnsOf(event);
         detail.xid = event.xid;
-        if (event.relation)
-            detail.tableFilter = Tusk::tableFilter(event.relation->schema, event.relation->name);
+        detail.pid = event.kind == EventKind::Notify ? event.id : 0;
+        detail.lsn = event.lsn;
+        detail.time = timeOf(record, event);
+        detail.name = toQString(event.name);
+        if (const Relation *table = event.truncated.empty() ? event.relation : event.truncated.front())
+            detail.tableFilter = Tusk::tableFilter(table->schema, table->name);
         detail.recordLsn = record.lsn;
         detail.recordTime = record.time;
         detail.isFromPlugin = record.type == Record::Type::Plugin;

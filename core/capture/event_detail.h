@@ -35,7 +35,11 @@ struct EventDetail
     EventKind kind = EventKind::Raw;
     Capture::Fate fate = Capture::Fate::Stands;
     quint32 xid = 0;
-    QString tableFilter; ///< Of a row change or a relation.
+    quint32 pid = 0;
+    Lsn lsn;
+    Timestamp time;
+    QString name;
+    QString tableFilter; ///< Of its table, or its first.
     QString subject;
     QString summary;
     QByteArray content;

@@ -136,8 +136,8 @@ QString describeChange(const RowChange &change)
 
 bool lacksValues(const EventDetail &detail)
 {
-    return hasOldRow(detail.kind) && std::ranges::any_of(detail.columns, [](const Values &each) {
-               return !each.before.isKnown() || each.column.typeOid == 0;
+    return hasOldRow(detail.kind) && std::ranges::any_of(detail.columns, [&detail](const Values &each) {
+               return !each.before.isKnown() || (each.column.typeOid == 0 && detail.kind == EventKind::Delete);
            });
 }
 

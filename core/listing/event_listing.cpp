@@ -11,20 +11,30 @@ constexpr size_t ShownSummary = 400;
 /// What the listing's thread works on.
 struct EventListing::Source
 {
-    Source(const CapturePtr &capture, std::shared_ptr<EventMatcher> matcher)
-        : selection(capture, std::move(matcher)), reader(capture)
+    Source(const CapturePtr &capture, const std::shared_ptr<EventMatcher> &matcher)
+        : selection(capture, matcher), reader(capture)
     {}
 
     void visit(RowRange range, size_t limit, const std::function<bool(const EventRow &)> &visitor)
     {
-        selection.visitRows(range.first, range.end - range.first,
-                            [&](qint64 number, const Record &record, const Event &event) {
-                                return visitor(EventRow::from(reader.capture(), number, record, event, limit));
-                            });
+        selection.visitRows(
+            range.first, range.end - range.first, [&](qint64 number, const Record &record, const Event &event) {
+                return visitor(EventRow::from(reader.capture(), number, record, event, limit, gridColumns));
+            });
     }
 
-    Batch read(RowRange visible, bool atEnd, bool extends)
+    qint64 eventAt(qint64 row)
     {
+        qint64 event = -1;
+        visit({row, row + 1}, 0, [&event](const EventRow &found) { return (event = found.number) < 0; });
+        return event;
+    }
+
+    Batch read(RowRange visible, bool atEnd, bool extends, const QStringList &grid)
+    {
+        gridColumns.clear();
+        for (const QString &name : grid)
+            gridColumns.push_back(name.toStdString());
         const qsizetype rollbacks = reader.capture().rollbackCount();
         if (extends)
             selection.extend(QDeadlineTimer(MatchingSlice));
@@ -36,11 +46,14 @@ struct EventListing::Source
             batch.rows.append(row);
             return true;
         });
+        batch.dropped = selection.rowsDropped();
+        batch.gridColumns = grid;
         return batch;
     }
 
     Selection selection;
     CaptureReader reader;
+    std::vector<std::string> gridColumns;
 };
 
 EventListing::EventListing(QObject *parent) : QObject(parent)
@@ -49,17 +62,33 @@ EventListing::EventListing(QObject *parent) : QObject(parent)
     connect(&m_tick, &QTimer::timeout, this, &EventListing::refresh);
 }
 
-void EventListing::show(const CapturePtr &capture, std::shared_ptr<EventMatcher> matcher)
+void EventListing::show(const CapturePtr &capture, const std::shared_ptr<EventMatcher> &matcher)
 {
     if (capture != m_capture)
         m_pausedAt = INT64_MAX;
     m_capture = capture;
     // The last hold on a capture may delete gigabytes, which must not happen on this thread.
-    m_worker.post(
-        [old = std::exchange(m_source, capture ? std::make_shared<Source>(capture, std::move(matcher)) : nullptr)] {});
+    m_worker.post([old = std::exchange(m_source, capture ? std::make_shared<Source>(capture, matcher) : nullptr)] {});
     m_batch = {};
+    m_isStopped = false;
+    m_slicesBehind = 0;
     capture ? m_tick.start() : m_tick.stop();
     Q_EMIT restarted();
+    refresh();
+}
+
+std::optional<double> EventListing::progress() const
+{
+    constexpr int NoticeableSlices = 5;
+    if (m_isStopped || m_slicesBehind < NoticeableSlices)
+        return std::nullopt;
+    return double(m_batch.examined) / double(m_capture->eventCount());
+}
+
+void EventListing::setGridColumns(const QStringList &names)
+{
+    m_gridColumns = names;
+    m_batch.rows.clear();
     refresh();
 }
 
@@ -93,19 +122,22 @@ void EventListing::refresh()
 {
     if (!m_source || m_isReading)
         return;
-    const qint64 available = std::min(m_capture->eventCount(), m_pausedAt);
+    const qint64 available = m_isStopped ? 0 : std::min(m_capture->eventCount(), m_pausedAt);
     const bool extends = m_batch.examined < available;
     if (!extends && !isOutdated())
         return;
     m_isReading = true;
-    const auto read = [source = m_source, visible = m_visible, atEnd = m_atEnd, extends] {
-        return source->read(visible, atEnd, extends);
+    const auto read = [source = m_source, visible = m_visible, atEnd = m_atEnd, extends, grid = m_gridColumns] {
+        return source->read(visible, atEnd, extends, grid);
     };
     whenDone(m_worker.run(read), this, [this, source = std::weak_ptr(m_source), available](Batch batch) {
         m_isReading = false;
         const bool isCurrent = m_source && source.lock() == m_source;
         if (isCurrent) {
             m_batch = std::move(batch);
+            m_slicesBehind = m_batch.examined < available ? m_slicesBehind + 1 : 0;
+            if (m_batch.gridColumns != m_gridColumns)
+                m_batch.rows.clear();
             Q_EMIT updated();
         }
         if (!isCurrent || m_batch.examined < available || (!m_atEnd && isOutdated()))
@@ -133,11 +165,16 @@ QFuture<bool> EventListing::visitRows(QList<RowRange> ranges, std::function<bool
 
 QFuture<qint64> EventListing::eventAt(qint64 row)
 {
-    return m_worker.run([source = m_source, row] {
-        qint64 event = -1;
-        if (source)
-            source->visit({row, row + 1}, 0, [&](const EventRow &found) { return (event = found.number) < 0; });
-        return event;
+    return m_worker.run([source = m_source, row] { return source ? source->eventAt(row) : -1; });
+}
+
+QFuture<QList<EventChoice::Span>> EventListing::eventSpans(const QList<RowRange> &ranges)
+{
+    return m_worker.run([source = m_source, ranges] {
+        QList<EventChoice::Span> spans;
+        for (const RowRange &range : source ? ranges : QList<RowRange>())
+            spans.append({source->eventAt(range.first), source->eventAt(range.end - 1)});
+        return spans;
     });
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/capture/event_detail.h"
-#include "core/capture/selection.h"
+#include "core/export/capture_export.h"
 #include "core/listing/event_row.h"
 #include "core/server/worker.h"
 
@@ -28,12 +28,22 @@ public:
     explicit EventListing(QObject *parent = nullptr);
 
     /// Starts again with no rows. The capture may be null.
-    void show(const CapturePtr &capture, std::shared_ptr<EventMatcher> matcher);
+    void show(const CapturePtr &capture, const std::shared_ptr<EventMatcher> &matcher);
     const CapturePtr &capture() const { return m_capture; }
 
     qint64 rowCount() const { return m_batch.rowCount; }
     /// How many of the capture's events have been matched so far.
     qint64 eventsExamined() const { return m_batch.examined; }
+    /// How far the matching has got, while it has far to go.
+    std::optional<double> progress() const;
+    /// Keeps the rows so far, and matches no more until the next show().
+    void stopMatching() { m_isStopped = true; }
+    bool isStopped() const { return m_isStopped; }
+    /// See Selection::rowsDropped().
+    qint64 rowsDropped() const { return m_batch.dropped; }
+    /// Rows carry their values of these columns.
+    void setGridColumns(const QStringList &names);
+    const QStringList &gridColumns() const { return m_gridColumns; }
     /// Null until it has been read; see setVisibleRows().
     const EventRow *row(qint64 index) const;
 
@@ -49,6 +59,8 @@ public:
     QFuture<bool> visitRows(QList<RowRange> ranges, std::function<bool(const EventRow &)> visitor);
     /// The number of the event in this row.
     QFuture<qint64> eventAt(qint64 row);
+    /// The first and last event of each range.
+    QFuture<QList<EventChoice::Span>> eventSpans(const QList<RowRange> &ranges);
     QFuture<Result<EventDetail>> readDetail(qint64 event);
 
 Q_SIGNALS:
@@ -64,6 +76,8 @@ private:
         qsizetype rollbacks = 0;
         qint64 first = 0;
         QList<EventRow> rows;
+        qint64 dropped = 0;
+        QStringList gridColumns;
     };
     struct Source;
 
@@ -77,6 +91,9 @@ private:
     bool m_atEnd = false;
     qint64 m_pausedAt = INT64_MAX; ///< The capture's event count when the pause began.
     bool m_isReading = false;
+    bool m_isStopped = false;
+    int m_slicesBehind = 0; ///< For how many slices in a row the matching has not caught up.
+    QStringList m_gridColumns;
     QTimer m_tick;
     Worker m_worker;
 };

@@ -70,6 +70,29 @@ QList<ChartSeries> throughputSeries(const QList<StreamSample> &samples)
     })};
 }
 
+QList<ChartSeries> changeRateSeries(const Totals &totals)
+{
+    QList<ChartPoint> points;
+    const qint64 step = totals.bucketMicros / 1000;
+    for (const Totals::Bucket &bucket : totals.throughput) {
+        const qint64 start = bucket.start.unixMillis();
+        const double rate = double(bucket.changes) * 1000 / double(step);
+        if (!points.isEmpty() && points.last().time < start)
+            points += {{points.last().time, 0}, {start, 0}};
+        points += {{start, rate}, {start + step, rate}};
+    }
+    return {{tr("Changes"), points}};
+}
+
+Timestamp eventTimeAt(qint64 unixMillis, const QList<StreamSample> &samples, const PluginSetup &plugin)
+{
+    const Timestamp arrival = Timestamp::fromUnixMicros(unixMillis * 1000);
+    const auto next = std::ranges::lower_bound(samples, arrival, {}, &StreamSample::time);
+    if (next == samples.end() || plugin.name == "test_decoding") // Its changes have only the time of sending.
+        return arrival;
+    return {arrival.micros - std::llround(next->lagSeconds.value_or(0) * 1e6)};
+}
+
 std::optional<double> recentThroughput(const QList<StreamSample> &samples)
 {
     constexpr qsizetype Span = 4;

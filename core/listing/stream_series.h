@@ -2,6 +2,7 @@
 
 #include "core/event/source_info.h"
 #include "core/monitor/series.h"
+#include "core/totals/totals.h"
 
 namespace Tusk {
 
@@ -13,6 +14,11 @@ QList<ChartSeries> lagTimeSeries(const QList<StreamSample> &samples);
 QList<ChartSeries> positionSeries(const QList<StreamSample> &samples);
 /// Events a second.
 QList<ChartSeries> throughputSeries(const QList<StreamSample> &samples);
+
+/// Changes a second, by the changes' own times.
+QList<ChartSeries> changeRateSeries(const Totals &totals);
+/// The time that filters see in the events which arrived at this one. In a backlog, it is much earlier.
+Timestamp eventTimeAt(qint64 unixMillis, const QList<StreamSample> &samples, const PluginSetup &plugin);
 
 /// Events a second, over the last few samples.
 std::optional<double> recentThroughput(const QList<StreamSample> &samples);

@@ -1,6 +1,7 @@
 #include "core/stream/live_capture.h"
 
 #include "core/capture/capture_sink.h"
+#include "core/settings/preferences.h"
 #include "core/stream/changed_tables.h"
 
 #include <QPointer>
@@ -10,7 +11,7 @@ namespace Tusk {
 class LiveCapture::Sink : public CaptureSink
 {
 public:
-    Sink(QString path, LiveCapture *owner) : CaptureSink(std::move(path)), m_owner(owner) {}
+    Sink(QString path, CaptureLimit limit, LiveCapture *owner) : CaptureSink(std::move(path), limit), m_owner(owner) {}
 
     Result<ResumePoint> begin(const SourceInfo &source) override
     {
@@ -60,15 +61,18 @@ private:
     ChangedTables m_tables;
 };
 
-LiveCapture::LiveCapture(const ConnectionConfig &config, const WatchOptions &options, const QString &path)
+LiveCapture::LiveCapture(const ConnectionConfig &config, const WatchOptions &options, const QString &path,
+                         CaptureLimit limit)
     : LiveCapture(
           [config, options](StreamSink &sink, const Context &context) { return watch(config, options, sink, context); },
-          path)
+          path, limit)
 {}
 
-LiveCapture::LiveCapture(Producer produce, const QString &path)
+LiveCapture::LiveCapture(Producer produce, const QString &path, CaptureLimit limit)
 {
-    const auto run = [sink = std::make_shared<Sink>(path, this), produce = std::move(produce),
+    if (limit.bytes == 0)
+        limit.bytes = Preferences::current().captureLimit;
+    const auto run = [sink = std::make_shared<Sink>(path, limit, this), produce = std::move(produce),
                       token = m_worker.token()]() -> Status {
         Status watched = produce(*sink, {token});
         TUSK_CHECK(sink->close());

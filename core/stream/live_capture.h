@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/capture/capture.h"
+#include "core/capture/capture_writer.h"
 #include "core/server/worker.h"
 #include "core/stream/watch.h"
 
@@ -12,11 +12,12 @@ class LiveCapture : public QObject
     Q_OBJECT
 
 public:
-    /// With no path the capture is a private file.
-    LiveCapture(const ConnectionConfig &config, const WatchOptions &options, const QString &path);
+    /// With no path the capture is a private file. With no limit, it has that of the preferences.
+    LiveCapture(const ConnectionConfig &config, const WatchOptions &options, const QString &path,
+                CaptureLimit limit = {});
     /// Records whatever `produce` gives to the sink. It runs on another thread, so it captures by value.
     using Producer = std::function<Status(StreamSink &, const Context &)>;
-    explicit LiveCapture(Producer produce, const QString &path = {});
+    explicit LiveCapture(Producer produce, const QString &path = {}, CaptureLimit limit = {});
 
     /// ended() follows.
     void stop() { m_worker.token().cancel(); }

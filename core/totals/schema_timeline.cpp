@@ -64,7 +64,7 @@ void SchemaTimeline::add(const Record &record, const Event &event)
         return;
     }
     const Timestamp time = timeOf(record, event);
-    m_lines.append({{{time.toString()},
+    m_lines.append({{{time.toString(), {}, time},
                      {QString::number(event.xid), event.xid},
                      {toQString(relation.qualifiedName())},
                      {differences.join("; ")}},

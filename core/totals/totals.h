@@ -11,6 +11,7 @@ struct Totals
     {
         QString text;
         std::optional<double> amount; ///< For sorting and for scripts; none for text.
+        Timestamp time;               ///< If the text is one.
     };
 
     struct Line

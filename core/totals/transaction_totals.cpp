@@ -63,15 +63,15 @@ Totals::Section TransactionTotals::section(Totals::Section heading, const std::v
     heading.columns = {tr("XID"), tr("Changes"), tr("Bytes"), tr("Open at least"), tr("WAL spanned"), tr("Committed")};
     for (const Transaction &each : transactions) {
         const double seconds = double(each.openMicros) / 1e6;
-        heading.lines.append({{{QString::number(each.xid), each.xid},
-                               countFigure(each.changes),
-                               bytesFigure(each.bytes),
-                               {seconds > 0 ? formatSeconds(seconds) : "–", seconds},
-                               bytesFigure(each.walSpan),
-                               {each.isRolledBack ? tr("rolled back")
-                                : each.time       ? each.time.toString()
-                                                  : "–"}},
-                              QString("xid = %1").arg(each.xid)});
+        heading.lines.append(
+            {{{QString::number(each.xid), each.xid},
+              countFigure(each.changes),
+              bytesFigure(each.bytes),
+              {seconds > 0 ? formatSeconds(seconds) : "–", seconds},
+              bytesFigure(each.walSpan),
+              each.isRolledBack ? Totals::Figure{tr("rolled back")}
+                                : Totals::Figure{each.time ? each.time.toString() : "–", {}, each.time}},
+             QString("xid = %1").arg(each.xid)});
     }
     return heading;
 }

@@ -64,7 +64,7 @@ void ChangesView::open(const QVariantMap &arguments)
 QString ChangesView::lossOnClose() const
 {
     if (!m_watch || m_request.options.mode != WatchMode::Consume)
-        return {};
+        return m_pane->lossOnClose();
     return tr("Slot %1 is being consumed. It will keep WAL on the server until it is consumed again or dropped.")
         .arg(m_request.options.slot);
 }
@@ -103,7 +103,8 @@ void ChangesView::start(const WatchRequest &request)
         return;
     }
     m_request = request;
-    m_watch = std::make_unique<LiveCapture>(m_server.config(), request.options, request.capturePath);
+    m_watch =
+        std::make_unique<LiveCapture>(m_server.config(), request.options, request.capturePath, request.captureLimit);
     connect(m_watch.get(), &LiveCapture::began, m_pane, [this](const CapturePtr &capture) {
         m_pane->setCapture(capture);
         m_pane->setLive(true);

@@ -1,5 +1,6 @@
 #include "ui/changes/source_dialog.h"
 
+#include "core/settings/preferences.h"
 #include "core/text/units.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/basics.h"
@@ -19,7 +20,8 @@ SourceDialog::SourceDialog(const WatchRequest &request, const SourceChoices &cho
     : QDialog(parent), m_original(request), m_form(new QFormLayout), m_problem(new Banner), m_mode(new QComboBox),
       m_slot(new QComboBox), m_create(new QCheckBox(tr("Create the slot if it is missing"))),
       m_publications(new QListWidget), m_plugin(new QComboBox), m_options(new QLineEdit), m_startLsn(new QLineEdit),
-      m_walBudget(new QLineEdit), m_file(new QLineEdit(request.capturePath))
+      m_walBudget(new QLineEdit), m_file(new QLineEdit(request.capturePath)), m_sizeLimit(new QLineEdit),
+      m_keepsNewest(new QCheckBox(tr("Then drop the oldest events, rather than stop")))
 {
     const WatchOptions &options = request.options;
     setWindowTitle(tr("What to watch"));
@@ -73,6 +75,13 @@ SourceDialog::SourceDialog(const WatchRequest &request, const SourceChoices &cho
     m_form->addRow(tr("Start at LS&N"), m_startLsn);
     m_form->addRow(tr("WAL &budget"), m_walBudget);
     m_form->addRow(tr("Record to"), makeFileRow());
+    m_sizeLimit->setObjectName("sizeLimit");
+    m_sizeLimit->setPlaceholderText(formatBytes(double(Preferences::current().captureLimit)));
+    m_sizeLimit->setText(request.captureLimit.bytes ? formatBytes(double(request.captureLimit.bytes)) : QString());
+    m_keepsNewest->setObjectName("keepNewest");
+    m_keepsNewest->setChecked(request.captureLimit.keepsNewest);
+    m_form->addRow(tr("Si&ze limit"), m_sizeLimit);
+    m_form->addRow({}, m_keepsNewest);
 
     auto *buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
     setLook(buttons->addButton(tr("Watch"), QDialogButtonBox::AcceptRole), "primary");
@@ -142,6 +151,7 @@ void SourceDialog::adaptToMode()
     const auto mode = WatchMode(m_mode->currentIndex());
     m_slot->setEnabled(mode != WatchMode::Live);
     m_create->setEnabled(mode == WatchMode::Consume);
+    m_keepsNewest->setEnabled(mode != WatchMode::Consume);
     m_walBudget->setEnabled(mode != WatchMode::Consume);
     m_file->setPlaceholderText(mode == WatchMode::Consume ? tr("Needed: only what is on disk is acknowledged")
                                                           : tr("A temporary file"));
@@ -179,6 +189,8 @@ Result<WatchRequest> SourceDialog::read() const
     const QString typedLsn = m_startLsn->text().trimmed();
     TUSK_TRY(startLsn, typedLsn.isEmpty() ? Lsn() : Lsn::parse(typedLsn));
     TUSK_TRY(walBudget, parseBytes(m_walBudget->text()));
+    TUSK_TRY(sizeLimit, m_sizeLimit->text().trimmed().isEmpty() ? 0 : parseBytes(m_sizeLimit->text()));
+    request.captureLimit = {sizeLimit, m_keepsNewest->isEnabled() && m_keepsNewest->isChecked()};
     options.startLsn = startLsn;
     options.walBudget = walBudget;
     return request;

@@ -42,6 +42,8 @@ private:
     QLineEdit *m_startLsn;
     QLineEdit *m_walBudget;
     QLineEdit *m_file;
+    QLineEdit *m_sizeLimit;
+    QCheckBox *m_keepsNewest;
 };
 
 } // namespace Tusk

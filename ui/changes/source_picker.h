@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/capture/capture_writer.h"
 #include "core/server/server_link.h"
 #include "core/stream/source_choices.h"
 
@@ -12,6 +13,7 @@ struct WatchRequest
 {
     WatchOptions options;
     QString capturePath; ///< Empty for a private file.
+    CaptureLimit captureLimit;
 };
 
 /// Lists the server's publications and slots as sources to watch.

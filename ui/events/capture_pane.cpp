@@ -1,7 +1,18 @@
 #include "ui/events/capture_pane.h"
 
+#include "core/follow/row_history.h"
 #include "core/text/units.h"
+#include "ui/events/bookmark_actions.h"
 #include "ui/events/detail_tabs.h"
+#include "ui/events/event_menus.h"
+#include "ui/events/job_strip.h"
+#include "ui/events/row_tab.h"
+#include "ui/events/small_controls.h"
+#include "ui/files/export_actions.h"
+#include "ui/filter/filter_bar.h"
+#include "ui/filter/search_bar.h"
+#include "ui/follow/row_history_panel.h"
+#include "ui/totals/totals_panel.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/basics.h"
 #include "ui/widgets/state_stack.h"
@@ -13,18 +24,21 @@
 namespace Tusk {
 
 CapturePane::CapturePane(const QString &name, QList<EventColumn> columns, QWidget *parent)
-    : QWidget(parent), m_name(name), m_list(new EventList(std::move(columns))), m_detailTabs(new DetailTabs),
-      m_detailStates(new StateStack(m_detailTabs)), m_sidePanels(new QTabWidget), m_rows(new QSplitter(Qt::Vertical)),
-      m_panels(new QSplitter), m_states(new StateStack(m_rows)), m_banner(new Banner)
+    : QWidget(parent), m_name(name), m_list(new EventList(std::move(columns))), m_listStates(new StateStack(m_list)),
+      m_detailTabs(new DetailTabs), m_detailStates(new StateStack(m_detailTabs)), m_sidePanels(new QTabWidget),
+      m_rows(new QSplitter(Qt::Vertical)), m_panels(new QSplitter), m_states(new StateStack(m_rows)),
+      m_banner(new Banner), m_filterBar(new FilterBar), m_filtering(new ProgressStrip), m_exportJob(new JobStrip),
+      m_exports(new ExportActions(this, m_exportJob)), m_totals(new TotalsPanel), m_history(new RowHistoryPanel)
 {
     m_states->setObjectName("captureStates");
+    m_listStates->setObjectName("listStates");
+    m_filtering->setObjectName("filtering");
     m_banner->setObjectName("captureBanner");
     m_sidePanels->setObjectName("sidePanels");
     m_panels->addWidget(m_detailStates);
     m_panels->addWidget(m_sidePanels);
     m_panels->setSizes({600, 480});
-    m_sidePanels->hide();
-    m_rows->addWidget(m_list);
+    m_rows->addWidget(m_listStates);
     m_rows->addWidget(m_panels);
     m_rows->setSizes({420, 280});
     m_rows->setCollapsible(0, false);
@@ -35,9 +49,13 @@ CapturePane::CapturePane(const QString &name, QList<EventColumn> columns, QWidge
     m_panels->setHandleWidth(1);
 
     QVBoxLayout *column = flushColumn(this);
-    column->addWidget(makeStrip());
-    column->addWidget(m_banner);
+    auto *search = new SearchBar(this);
+    for (QWidget *strip : QWidgetList{makeStrip(search), m_filterBar, search, m_banner, m_exportJob, m_filtering})
+        column->addWidget(strip);
     column->addWidget(m_states, 1);
+    addFilterSwitches();
+    addOwnPanels();
+    new EventMenus(this);
 
     connect(m_list, &EventList::currentEventChanged, this, &CapturePane::loadDetail);
     connect(m_list, &EventList::message, this,
@@ -46,9 +64,13 @@ CapturePane::CapturePane(const QString &name, QList<EventColumn> columns, QWidge
         if (const qsizetype rollbacks = m_capture->rollbackCount();
             std::exchange(m_rollbacksSeen, rollbacks) != rollbacks)
             loadDetail();
+        if (m_capture->droppedBlocks() > 0 && !std::exchange(m_hasToldOfDropping, true))
+            m_banner->showMessage(Tone::Warning, m_capture->caveats().join(' '));
+        showListProgress();
         Q_EMIT countChanged();
     });
     loadDetail();
+    setCapture(nullptr);
     setLive(false);
 }
 
@@ -59,30 +81,38 @@ CapturePane::~CapturePane()
     settings.setValue(m_name + "/panels", m_panels->saveState());
 }
 
-QWidget *CapturePane::makeStrip()
+QAction *CapturePane::addToggle(ToolStrip *strip, const char *name, const QString &title, const QString &keys,
+                                const QString &help)
+{
+    QAction *action = addIconAction(this, name, title, keys, help);
+    action->setCheckable(true);
+    strip->addButton(action, Qt::ToolButtonIconOnly);
+    return action;
+}
+
+QWidget *CapturePane::makeStrip(SearchBar *search)
 {
     m_ownerStrip = new ToolStrip;
     m_ownerStrip->row()->setContentsMargins(Space::Medium, Space::Small, 0, Space::Small);
     m_ownerStrip->setSizePolicy(QSizePolicy::Maximum, QSizePolicy::Preferred);
     auto *strip = new ToolStrip;
     strip->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
-    const auto addToggle = [&](const char *name, const QString &title, const QString &keys, const QString &help) {
-        QAction *action = addAction(themedIcon(name), title, QKeySequence(keys));
-        action->setObjectName(name);
-        action->setCheckable(true);
-        action->setToolTip(QString("%1 (%2)").arg(help, action->shortcut().toString(QKeySequence::NativeText)));
-        strip->addButton(action, Qt::ToolButtonIconOnly);
-        return action;
-    };
-    m_pause = addToggle("pause", tr("Pause"), tr("Ctrl+Space"), tr("Freeze the list; the stream is still recorded"));
-    m_follow = addToggle("follow", tr("Follow"), tr("Ctrl+End"), tr("Keep the newest event in sight"));
-    m_hideFraming = addToggle("framing", tr("Changes only"), tr("Ctrl+H"), tr("Hide begin, commit and relation rows"));
+    m_pause =
+        addToggle(strip, "pause", tr("Pause"), tr("Ctrl+Space"), tr("Freeze the list; the stream is still recorded"));
+    m_follow = addToggle(strip, "follow", tr("Follow"), tr("Ctrl+End"), tr("Keep the newest event in sight"));
     strip->row()->addStretch();
+    QAction *find = addIconAction(this, "search", tr("Find, or go to an LSN, XID or time"), tr("Ctrl+F"));
+    connect(find, &QAction::triggered, search, [search] { search->open(EventSearch::Target::Match); });
+    addAction(tr("Go to"), QKeySequence(tr("Ctrl+G")), search, [search] { search->open(EventSearch::Target::Lsn); });
+    strip->addButton(find, Qt::ToolButtonIconOnly);
+    addMenuButton(strip, "bookmarks", "bookmark", tr("Bookmarks"),
+                  [bookmarks = new BookmarkActions(this)](QMenu *menu) { bookmarks->fillMenu(menu); });
+    strip->addButton(m_exports->saveAction(), Qt::ToolButtonIconOnly);
+    strip->addButton(m_exports->exportAction(), Qt::ToolButtonIconOnly);
 
     m_follow->setChecked(m_list->isFollowing());
     connect(m_follow, &QAction::toggled, m_list, &EventList::setFollowing);
     connect(m_list, &EventList::followingChanged, m_follow, &QAction::setChecked);
-    connect(m_hideFraming, &QAction::toggled, this, &CapturePane::relist);
     connect(m_pause, &QAction::toggled, this, [this](bool paused) {
         m_list->listing().setPaused(paused);
         Q_EMIT countChanged();
@@ -97,11 +127,47 @@ QWidget *CapturePane::makeStrip()
     return both;
 }
 
+void CapturePane::addFilterSwitches()
+{
+    ToolStrip *strip = m_filterBar->strip();
+    m_hideFraming =
+        addToggle(strip, "framing", tr("Changes only"), tr("Ctrl+H"), tr("Hide begin, commit and relation rows"));
+    m_keepTransactions = addToggle(strip, "transaction", tr("Keep transactions"), tr("Ctrl+Shift+K"),
+                                   tr("Also list the begin and commit around matches"));
+    m_grid = addToggle(strip, "columns", tr("Grid"), tr("Ctrl+Shift+G"),
+                       tr("With one table listed, show its columns as a grid"));
+    connect(m_hideFraming, &QAction::toggled, this, &CapturePane::relist);
+    connect(m_keepTransactions, &QAction::toggled, this, &CapturePane::relist);
+    connect(m_filterBar, &FilterBar::applied, this, &CapturePane::relist);
+    connect(m_grid, &QAction::toggled, this, &CapturePane::updateGrid);
+    connect(m_filterBar, &FilterBar::vocabularyChanged, this, &CapturePane::updateGrid);
+    connect(m_filtering, &ProgressStrip::cancelled, this, [this] {
+        m_list->listing().stopMatching();
+        showListProgress();
+        Q_EMIT countChanged();
+    });
+}
+
+void CapturePane::addOwnPanels()
+{
+    m_sidePanels->addTab(m_totals, tr("Totals"));
+    m_sidePanels->setTabVisible(m_sidePanels->addTab(m_history, tr("Row history")), false);
+    connect(m_totals, &TotalsPanel::filterPicked, m_filterBar, &FilterBar::apply);
+    connect(m_history, &RowHistoryPanel::eventPicked, this, &CapturePane::reveal);
+}
+
 void CapturePane::setCapture(const CapturePtr &capture)
 {
     m_capture = capture;
     m_pause->setChecked(false);
-    m_hideFraming->setEnabled(capture != nullptr);
+    m_hasToldOfDropping = false;
+    m_recall.cancel();
+    m_filterBar->setCapture(capture);
+    m_totals->setCapture(capture);
+    m_history->clear();
+    m_list->model().setBookmarks(capture ? capture->bookmarks() : Capture::Bookmarks());
+    for (QAction *action : {m_exports->saveAction(), m_exports->exportAction()})
+        action->setEnabled(capture != nullptr);
     relist();
 }
 
@@ -116,14 +182,21 @@ void CapturePane::setLive(bool live)
 
 void CapturePane::addSidePanel(const QString &title, QWidget *panel)
 {
-    m_sidePanels->addTab(panel, title);
-    m_sidePanels->show();
+    m_sidePanels->insertTab(m_sidePanels->indexOf(m_totals), panel, title);
+    m_sidePanels->setCurrentIndex(0);
 }
 
 void CapturePane::removeFramingChoice()
 {
-    m_hideFraming->setVisible(false);
-    findChild<QToolButton *>(m_hideFraming->objectName())->hide();
+    for (QAction *action : {m_hideFraming, m_keepTransactions, m_grid}) {
+        action->setVisible(false);
+        findChild<QToolButton *>(action->objectName())->hide();
+    }
+}
+
+QString CapturePane::lossOnClose() const
+{
+    return m_exportJob->isRunning() ? tr("Events are still being saved or exported. Closing cancels that.") : QString();
 }
 
 QString CapturePane::countText() const
@@ -134,15 +207,116 @@ QString CapturePane::countText() const
     const EventListing &listing = m_list->listing();
     if (listing.rowCount() != listing.eventsExamined() || m_pause->isChecked())
         parts.append(tr("%1 shown").arg(formatCount(listing.rowCount())));
+    if (listing.isStopped())
+        parts.append(tr("filtering stopped after %1").arg(formatCount(listing.eventsExamined())));
     if (m_pause->isChecked())
         parts.append(tr("paused"));
     return parts.join(" · ");
 }
 
+bool CapturePane::hidesFraming() const
+{
+    return m_hideFraming->isChecked();
+}
+
+std::shared_ptr<EventMatcher> CapturePane::matcher() const
+{
+    const Filter &filter = m_filterBar->filter();
+    const std::shared_ptr<EventMatcher> matches = hidesFraming() ? matchChanges(filter.matcher()) : filter.matcher();
+    return m_keepTransactions->isChecked() && !filter.isEmpty() ? withTheirTransactions(matches) : matches;
+}
+
+QStringList CapturePane::tableColumns() const
+{
+    return m_filterBar->vocabulary().columnsOfOnlyTable(m_filterBar->filter());
+}
+
 void CapturePane::relist()
 {
-    m_list->listing().show(m_capture, m_hideFraming->isChecked() ? matchChanges() : matchEverything());
+    m_list->listing().show(m_capture, matcher());
+    updateGrid();
+    m_filtering->hide();
+    m_listStates->showContent();
     Q_EMIT countChanged();
+}
+
+void CapturePane::showListProgress()
+{
+    const EventListing &listing = m_list->listing();
+    const std::optional<double> progress = listing.progress();
+    if (progress)
+        m_filtering->showProgress(tr("Filtering"), *progress);
+    else
+        m_filtering->hide();
+    if (listing.rowCount() > 0 || progress || m_filterBar->filter().isEmpty()) {
+        m_listStates->showContent();
+    } else if (m_listStates->stateText().isEmpty()) {
+        m_listStates->showEmpty(
+            "filter",
+            listing.isStopped() ? tr("Filtering stopped before any match") : tr("No event matches the filter"),
+            m_pause->isEnabled() && !listing.isStopped() ? tr("Any that arrive will appear here.") : QString());
+        m_listStates->addButton(tr("Clear the filter"), [this] { m_filterBar->apply({}); });
+    }
+}
+
+void CapturePane::updateGrid()
+{
+    const QStringList available = tableColumns();
+    m_grid->setEnabled(!available.isEmpty());
+    const QStringList names = m_grid->isChecked() ? available : QStringList();
+    if (names == m_list->listing().gridColumns())
+        return;
+    if (m_list->listing().gridColumns().isEmpty())
+        m_plainColumns = m_list->model().columns();
+    m_list->listing().setGridColumns(names);
+    m_list->setColumns(names.isEmpty() ? m_plainColumns : gridColumns(names));
+}
+
+void CapturePane::reveal(qint64 event)
+{
+    const auto lists = [capture = m_capture, matcher = matcher()->clone(), event] {
+        QList<MessageField> fields;
+        bool matches = true;
+        std::ignore =
+            CaptureReader(capture).inspect(event, fields, [&](qint64, const Record &record, const Event &found) {
+                return matches = matcher->matches(record, found);
+            });
+        return matches;
+    };
+    m_recall.cancel();
+    whenDone(m_recaller.run(lists), this, [this, event](bool isListed) {
+        if (!isListed) {
+            m_hideFraming->setChecked(false);
+            m_filterBar->apply({});
+        }
+        m_list->goToEvent(event);
+    });
+}
+
+void CapturePane::followRow(qint64 event)
+{
+    m_sidePanels->setTabVisible(m_sidePanels->indexOf(m_history), true);
+    m_sidePanels->setCurrentWidget(m_history);
+    if (const int width = m_panels->width(); m_sidePanels->width() < width * 3 / 5)
+        m_panels->setSizes({width * 2 / 5, width * 3 / 5});
+    m_history->follow(m_capture, event);
+}
+
+void CapturePane::recallMissingValues(const EventDetail &detail)
+{
+    m_recall.cancel();
+    if (!lacksValues(detail))
+        return;
+    m_recall = m_recaller.token().child();
+    const auto recall = [capture = m_capture, event = detail.number, token = m_recall] {
+        return recallValues(capture, event, {token});
+    };
+    whenDone(m_recaller.run(recall), this,
+             [this, token = m_recall](const Result<QList<EventDetail::ColumnValues>> &columns) {
+                 if (columns && !token.isCancelled() &&
+                     std::ranges::any_of(*columns, [](const auto &each) { return each.before.isRecalled(); }))
+                     m_detailTabs->rowTab()->showColumns(*columns);
+             });
 }
 
 void CapturePane::loadDetail()
@@ -166,6 +340,7 @@ void CapturePane::loadDetail()
             return;
         m_detailTabs->showDetail(*detail);
         m_detailStates->showContent();
+        recallMissingValues(*detail);
         Q_EMIT detailShown(*detail);
     });
 }

@@ -3,6 +3,7 @@
 #include "core/event/event_text.h"
 #include "core/settings/preferences.h"
 #include "protocol/base/text.h"
+#include "ui/events/row_values_model.h"
 
 namespace Tusk {
 
@@ -27,6 +28,39 @@ QList<EventColumn> changeColumns()
                  return row.fate == Capture::Fate::Stands ? row.summary
                                                           : QString("[%1] %2").arg(describeFate(row.fate), row.summary);
              }}};
+}
+
+QList<EventColumn> gridColumns(const QStringList &names)
+{
+    QList<EventColumn> columns = changeColumns();
+    columns.removeIf([](const EventColumn &column) { return column.name != "time" && column.name != "kind"; });
+    for (qsizetype index = 0; index < names.size(); ++index) {
+        const auto text = [index](const EventRow &row) {
+            if (index >= row.cells.size())
+                return index == 0 ? row.summary : QString();
+            const EventRow::GridCell &cell = row.cells[index];
+            return cell.state == Cell::Value ? cell.text : RowValuesModel::describeAbsence(cell.state);
+        };
+        const auto tone = [index](const EventRow &row) -> std::optional<Tone> {
+            const EventRow::GridCell cell = row.cells.value(index, {Cell::Value});
+            if (cell.state != Cell::Value)
+                return RowValuesModel::absenceTone(cell.state);
+            return cell.isChanged ? std::optional(Tone::Accent) : std::nullopt;
+        };
+        columns.append({"row." + names[index], names[index].simplified(), 16, EventColumn::Look::Plain, text, tone});
+    }
+    return columns;
+}
+
+QList<EventColumn> notificationColumns()
+{
+    using Look = EventColumn::Look;
+    return {timeColumn(),
+            {"channel", tr("Channel"), 18, Look::Plain,
+             [](const EventRow &row) { return row.kind == EventKind::Gap ? tr("! GAP") : row.subject; }},
+            {"pid", tr("Sender"), 10, Look::Quiet,
+             [](const EventRow &row) { return row.pid ? QString::number(row.pid) : QString(); }},
+            {"payload", tr("Payload"), 30, Look::Summary, [](const EventRow &row) { return row.summary; }}};
 }
 
 Tone kindTone(EventKind kind)

@@ -16,10 +16,15 @@ struct EventColumn
     int characters = 0; ///< Its first width.
     Look look = Look::Plain;
     std::function<QString(const EventRow &)> text;
+    std::function<std::optional<Tone>(const EventRow &)> tone; ///< Accent for a changed value; others for no value.
 };
 
 /// Time, LSN, XID, kind, table and summary.
 QList<EventColumn> changeColumns();
+/// Time, kind, and these columns of a table; see EventListing::setGridColumns().
+QList<EventColumn> gridColumns(const QStringList &names);
+/// Time, channel, sender and payload.
+QList<EventColumn> notificationColumns();
 EventColumn timeColumn();
 
 Tone kindTone(EventKind kind);

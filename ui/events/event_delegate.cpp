@@ -29,6 +29,19 @@ void paintBracket(QPainter &painter, const QRect &cell, const EventRow &row, con
         painter.fillRect(QRect(x, bottom, CellPadding, 1), color);
 }
 
+/// Returns where the cell's own text may start.
+int paintNote(QPainter &painter, QRect area, const QString &note, const QStyleOptionViewItem &option)
+{
+    themedIcon("bookmark", Tone::Special)
+        .paint(&painter, QRect(area.left(), area.center().y() + 1 - Space::Small, Space::Large, Space::Large));
+    area.setLeft(area.left() + Space::Large + Space::Tiny);
+    const QString shown = option.fontMetrics.elidedText(note, Qt::ElideRight, area.width() / 2);
+    painter.setFont(option.font);
+    painter.setPen(Theme::color(Tone::Special));
+    painter.drawText(area, Qt::AlignVCenter | Qt::TextSingleLine, shown);
+    return area.left() + option.fontMetrics.horizontalAdvance(shown) + Space::Small;
+}
+
 } // namespace
 
 void EventDelegate::paint(QPainter *painter, const QStyleOptionViewItem &option, const QModelIndex &index) const
@@ -61,6 +74,18 @@ void EventDelegate::paint(QPainter *painter, const QStyleOptionViewItem &option,
         text = kindSign(row->kind) + ' ' + text;
         tone = isUndone ? Tone::Muted : kindTone(row->kind);
         font.setStrikeOut(isUndone);
+    }
+    if (const std::optional<Tone> own = column.tone && !isUndone ? column.tone(*row) : std::nullopt) {
+        tone = *own;
+        font.setItalic(tone != Tone::Accent);
+        font.setBold(tone == Tone::Accent);
+    }
+    if (const auto bookmark = model.bookmarks().find(row->number); bookmark != model.bookmarks().end()) {
+        if (index.column() == 0)
+            painter->fillRect(QRect(option.rect.topLeft(), QSize(3, option.rect.height())),
+                              Theme::color(Tone::Special));
+        if (column.look == Look::Summary)
+            area.setLeft(paintNote(*painter, area, *bookmark, option));
     }
     painter->setFont(font);
     painter->setPen(Theme::color(tone));

@@ -1,6 +1,8 @@
 #include "ui/events/event_list.h"
 
+#include "core/table/delimited_text.h"
 #include "core/text/units.h"
+#include "protocol/base/text.h"
 #include "ui/events/event_delegate.h"
 #include "ui/widgets/basics.h"
 
@@ -128,6 +130,7 @@ void EventList::restart()
     const QScopedValueRollback arranging(m_isArranging, true);
     m_selected.clear();
     m_currentRow = -1;
+    m_rowsDropped = 0;
     m_model->moveWindow(0);
     if (std::exchange(m_shownCapture, m_listing.capture()).lock() != m_listing.capture()) {
         m_currentEvent = -1;
@@ -140,7 +143,15 @@ void EventList::restart()
 void EventList::takeUpdate()
 {
     const QScopedValueRollback arranging(m_isArranging, true);
-    const qint64 top = topRow();
+    qint64 top = topRow();
+    if (const qint64 dropped = m_listing.rowsDropped() - std::exchange(m_rowsDropped, m_listing.rowsDropped())) {
+        top -= dropped;
+        m_currentRow = std::max<qint64>(m_currentRow - dropped, -1);
+        for (RowRange &range : m_selected)
+            range = {std::max<qint64>(range.first - dropped, 0), range.end - dropped};
+        m_selected.removeIf([](const RowRange &range) { return range.end <= range.first; });
+        moveWindowAround(top);
+    }
     m_model->catchUp();
     scrollToRow(m_isFollowing ? lastTopRow() : top);
     m_table->viewport()->update();
@@ -223,8 +234,12 @@ void EventList::copySelection()
     constexpr qsizetype MostCharacters = 16 << 20;
     auto text = std::make_shared<QString>();
     const auto append = [text, columns = m_model->columns()](const EventRow &row) {
-        for (const EventColumn &column : columns)
-            *text += column.text(row) + (&column == &columns.last() ? '\n' : '\t');
+        TextBuffer line;
+        for (const EventColumn &column : columns) {
+            appendSpreadsheetField(line, viewOf(column.text(row).toUtf8()), '\t');
+            line << (&column == &columns.last() ? '\n' : '\t');
+        }
+        *text += line.toQString();
         return text->size() < MostCharacters;
     };
     whenDone(m_listing.visitRows(m_selected, append), this, [this, text](bool isWhole) {

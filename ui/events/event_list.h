@@ -64,6 +64,7 @@ private:
     QScrollBar *m_scrollBar;
     std::weak_ptr<Capture> m_shownCapture;
     QList<RowRange> m_selected;
+    qint64 m_rowsDropped = 0;
     qint64 m_currentRow = -1;
     qint64 m_currentEvent = -1;
     qint64 m_wantedEvent = -1;

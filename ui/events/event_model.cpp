@@ -15,6 +15,13 @@ void EventModel::setColumns(QList<EventColumn> columns)
     endResetModel();
 }
 
+void EventModel::setBookmarks(const Capture::Bookmarks &bookmarks)
+{
+    m_bookmarks = bookmarks;
+    if (m_rows > 0)
+        Q_EMIT dataChanged(index(0, 0), index(m_rows - 1, columnCount() - 1));
+}
+
 void EventModel::moveWindow(qint64 offset)
 {
     beginResetModel();
@@ -39,7 +46,10 @@ QVariant EventModel::data(const QModelIndex &index, int role) const
         return {};
     const EventColumn &column = m_columns.at(index.column());
     if (role == Qt::ToolTipRole && column.name == "time" && row->time)
-        return Preferences::current().display(row->time).toString("yyyy-MM-dd HH:mm:ss.zzz t");
+        return Preferences::current().display(row->time).toString("yyyy-MM-dd HH:mm:ss.zzz t") +
+               (row->isTimeOfSending ? tr(", when the server sent it") : QString());
+    if (role == Qt::AccessibleDescriptionRole && m_bookmarks.contains(row->number))
+        return tr("Bookmark: %1").arg(m_bookmarks[row->number]);
     if (role == Qt::ToolTipRole && column.look != EventColumn::Look::Quiet)
         return plainTooltip(column.text(*row));
     return role == Qt::DisplayRole ? column.text(*row) : QVariant();

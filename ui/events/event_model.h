@@ -20,6 +20,9 @@ public:
     void setColumns(QList<EventColumn> columns);
     const QList<EventColumn> &columns() const { return m_columns; }
 
+    void setBookmarks(const Capture::Bookmarks &bookmarks);
+    const Capture::Bookmarks &bookmarks() const { return m_bookmarks; }
+
     /// The listing's row that is row 0 here.
     qint64 offset() const { return m_offset; }
     /// Resets the model.
@@ -41,6 +44,7 @@ private:
 
     const EventListing &m_listing;
     QList<EventColumn> m_columns;
+    Capture::Bookmarks m_bookmarks;
     qint64 m_offset = 0;
     int m_rows = 0;
 };

@@ -43,6 +43,13 @@ void RowTab::showDetail(const EventDetail &detail)
         m_viewer->setAbsent((detail.subject + ' ' + detail.summary).trimmed());
 }
 
+void RowTab::showColumns(const QList<EventDetail::ColumnValues> &columns)
+{
+    const std::pair current(m_table->currentIndex().row(), m_table->currentIndex().column());
+    m_model->setColumns(columns);
+    m_table->setCurrentIndex(m_model->index(current.first, current.second));
+}
+
 void RowTab::showValueAt(const QModelIndex &index)
 {
     constexpr qsizetype FitsInACell = 24;

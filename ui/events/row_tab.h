@@ -19,6 +19,8 @@ public:
     RowTab();
 
     void showDetail(const EventDetail &detail);
+    /// Replaces the values on show, for the same event.
+    void showColumns(const QList<EventDetail::ColumnValues> &columns);
     QTableView *table() const { return m_table; }
 
 private:

@@ -16,7 +16,7 @@ QString oneLine(std::string_view bytes)
     return line.size() > Longest ? line.first(Longest) + "…" : line;
 }
 
-QVariant valueData(const EventDetail::Value &value, std::optional<Tone> highlight, int role)
+QVariant sentValueData(const EventDetail::Value &value, std::optional<Tone> highlight, int role)
 {
     const bool isPresent = value.state == Cell::Value;
     switch (role) {
@@ -30,13 +30,24 @@ QVariant valueData(const EventDetail::Value &value, std::optional<Tone> highligh
         font.setItalic(!isPresent);
         return font;
     }
-    case Qt::ForegroundRole:
-        return Theme::color(isPresent                        ? Tone::Text
-                            : value.state == Cell::Null      ? Tone::Special
-                            : value.state == Cell::Unchanged ? Tone::Warning
-                                                             : Tone::Muted);
+    case Qt::ForegroundRole: return Theme::color(isPresent ? Tone::Text : RowValuesModel::absenceTone(value.state));
     case Qt::BackgroundRole: return highlight ? Theme::wash(*highlight) : QVariant();
     default: return {};
+    }
+}
+
+QVariant valueData(const EventDetail::Value &value, std::optional<Tone> highlight, int role)
+{
+    if (!value.isRecalled())
+        return sentValueData(value, highlight, role);
+    const QString origin =
+        value.takenFromLsn ? value.takenFromLsn.toString() : tr("event %1").arg(value.takenFromEvent + 1);
+    switch (role) {
+    case Qt::DisplayRole: return sentValueData(value, highlight, role).toString() + ' ' + tr("(from %1)").arg(origin);
+    case Qt::ToolTipRole: return tr("The server did not send this value here. It is taken from %1.").arg(origin);
+    case Qt::DecorationRole: return themedIcon("clock", Tone::Accent); // A long value leaves no room for the words.
+    case Qt::ForegroundRole: return Theme::color(Tone::Accent);
+    default: return sentValueData(value, highlight, role);
     }
 }
 
@@ -54,6 +65,11 @@ QString RowValuesModel::describeAbsence(Cell::State state)
     return state == Cell::Null        ? QString("NULL")
            : state == Cell::Unchanged ? Tusk::tr("unchanged TOAST")
                                       : Tusk::tr("not sent");
+}
+
+Tone RowValuesModel::absenceTone(Cell::State state)
+{
+    return state == Cell::Null ? Tone::Special : state == Cell::Unchanged ? Tone::Warning : Tone::Muted;
 }
 
 QVariant RowValuesModel::data(const QModelIndex &index, int role) const

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/capture/event_detail.h"
+#include "ui/theme/theme.h"
 
 #include <QAbstractTableModel>
 
@@ -18,6 +19,7 @@ public:
     const QList<EventDetail::ColumnValues> &columns() const { return m_columns; }
     /// "NULL", "unchanged TOAST" or "not sent".
     static QString describeAbsence(Cell::State state);
+    static Tone absenceTone(Cell::State state);
 
     int rowCount(const QModelIndex &parent = {}) const override { return parent.isValid() ? 0 : int(m_columns.size()); }
     int columnCount(const QModelIndex &parent = {}) const override { return parent.isValid() ? 0 : SectionCount; }

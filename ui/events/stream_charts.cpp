@@ -1,7 +1,9 @@
 #include "ui/events/stream_charts.h"
 
+#include "core/filter/filter_text.h"
 #include "ui/charts/time_chart.h"
 #include "ui/events/capture_pane.h"
+#include "ui/filter/filter_bar.h"
 
 #include <QEvent>
 
@@ -25,6 +27,14 @@ StreamCharts::StreamCharts(CapturePane *pane) : QObject(pane), m_pane(pane)
     add("lagChart", tr("Lag"), ChartUnit::Bytes, lagBytesSeries);
     add("delayChart", tr("Lag time"), ChartUnit::Seconds, lagTimeSeries);
     add("throughputChart", tr("Throughput"), ChartUnit::PerSecond, throughputSeries);
+    connect(throughputChart(), &TimeChart::rangeDragged, this, [this](TimeRange range) {
+        const CapturePtr &capture = m_pane->capture();
+        const auto timeAt = [&capture](qint64 arrival) {
+            return eventTimeAt(arrival, capture->samples(), capture->source().plugin);
+        };
+        if (capture)
+            m_pane->filterBar()->apply(timeFilter(timeAt(range.from), timeAt(range.to)));
+    });
 }
 
 void StreamCharts::refresh()

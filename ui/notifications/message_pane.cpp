@@ -15,16 +15,13 @@ namespace {
 
 QList<EventColumn> messageColumns(const SenderDirectory &senders)
 {
-    using Look = EventColumn::Look;
-    return {timeColumn(),
-            {"channel", tr("Channel"), 18, Look::Plain,
-             [](const EventRow &row) { return row.kind == EventKind::Gap ? tr("! GAP") : row.subject; }},
-            {"pid", tr("Sender"), 24, Look::Quiet,
-             [&senders](const EventRow &row) {
-                 return row.pid ? (QString::number(row.pid) + ' ' + senders.describe(row.pid, row.time)).trimmed()
-                                : QString();
-             }},
-            {"payload", tr("Payload"), 30, Look::Summary, [](const EventRow &row) { return row.summary; }}};
+    QList<EventColumn> columns = notificationColumns();
+    EventColumn &sender = *std::ranges::find(columns, QString("pid"), &EventColumn::name);
+    sender.characters = 24;
+    sender.text = [&senders](const EventRow &row) {
+        return row.pid ? (QString::number(row.pid) + ' ' + senders.describe(row.pid, row.time)).trimmed() : QString();
+    };
+    return columns;
 }
 
 } // namespace

@@ -25,7 +25,7 @@ Status printTotalsAsJson(const Totals &totals)
         for (const Totals::Line &line : section.lines) {
             QJsonObject object{{"section", section.name}, {"filter", line.filter}};
             for (qsizetype index = 0; index < line.figures.size(); ++index) {
-                const auto &[text, amount] = line.figures[index];
+                const auto &[text, amount, time] = line.figures[index];
                 object.insert(section.columns[index].toLower().remove(',').replace(' ', '_'),
                               amount ? QJsonValue(*amount) : QJsonValue(text));
             }

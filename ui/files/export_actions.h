@@ -1,0 +1,49 @@
+#pragma once
+
+#include "core/export/capture_export.h"
+
+class QAction;
+class QMenu;
+
+namespace Tusk {
+
+class CapturePane;
+class JobStrip;
+
+/// Saves, exports or copies a pane's events.
+class ExportActions : public QObject
+{
+    Q_OBJECT
+
+public:
+    enum class Scope { Selection, Listed, Everything };
+
+    struct Format
+    {
+        QString name; ///< An EventFormat's, or "tusk" for a capture.
+        QString title;
+        QString fileFilter;
+        QStringList csvColumns;
+    };
+
+    ExportActions(CapturePane *pane, JobStrip *job);
+
+    QAction *saveAction() const { return m_save; }
+    QAction *exportAction() const { return m_export; }
+    void addCopyEntries(QMenu *menu);
+
+private:
+    QList<Format> formats() const;
+    void showDialog();
+    void askForFile(Scope scope, const Format &format);
+    /// With no path, to the clipboard.
+    void start(Scope scope, const Format &format, const QString &path);
+    void run(const EventChoice &choice, const Format &format, const QString &path);
+
+    CapturePane *m_pane;
+    JobStrip *m_job;
+    QAction *m_save;
+    QAction *m_export;
+};
+
+} // namespace Tusk
