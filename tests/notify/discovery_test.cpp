@@ -40,7 +40,7 @@ private Q_SLOTS:
                 PERFORM pg_notify(TG_ARGV[0], ''); RETURN NULL; END $$;
             CREATE TRIGGER told AFTER INSERT ON item FOR EACH ROW EXECUTE PROCEDURE tell('By Argument');
             CREATE FUNCTION ring(id int) RETURNS void LANGUAGE sql AS $$
-                SELECT pg_notify('by_body', ''), pg_notify('user_' || id, '') $$;
+                SELECT pg_notify('by_body', ''); SELECT pg_notify('user_' || id, '') $$;
             CREATE RULE ruled AS ON UPDATE TO item DO ALSO NOTIFY by_rule;
             CREATE RULE called AS ON DELETE TO item DO ALSO SELECT pg_notify('by_rule_call', old.id::text);
             CREATE TABLE outbox (channel text, data json, created_at timestamptz);

@@ -54,13 +54,13 @@ private Q_SLOTS:
     void fetchesByTimeAndData()
     {
         m_server.sql(R"(INSERT INTO queue.message (channel, data, created_at) VALUES
-            ('c', '{"n": 2, "sport": "NFL", "team": {"name": "O''Hare"}}', '2020-01-02 23:59:59.999999+09'),
-            ('c', '{"n": 1, "sport": "NHL", "a.b": true}', '2020-01-02 00:00+09'),
-            ('c', '{"n": 3, "sport": "NFL", "gone": null}', '2020-01-03 00:00+09'),
-            ('c', '{"n": 4}', now() + interval '1 day'), ('C', '{"n": 5}', '2020-01-02 12:00+09'))");
+            ('c', '{"n": 2, "sport": "NFL", "team": {"name": "O''Hare"}}', '2020-01-02 23:59:59.999999Z'),
+            ('c', '{"n": 1, "sport": "NHL", "a.b": true}', '2020-01-02 00:00Z'),
+            ('c', '{"n": 3, "sport": "NFL", "gone": null}', '2020-01-03 00:00Z'),
+            ('c', '{"n": 4}', now() + interval '1 day'), ('C', '{"n": 5}', '2020-01-02 12:00Z'))");
         QCOMPARE(fetched({"c", "--from", "2020-01-02"}), "1 2 3");
         QCOMPARE(fetched({"c", "--from", "2020-01-02", "--to", "2020-01-02"}), "1 2");
-        QCOMPARE(fetched({"c", "--from", "2020-01-02T00:00Z", "--to", "2020-01-03 00:00"}), "2 3");
+        QCOMPARE(fetched({"c", "--from", "2020-01-02T10:00+09", "--to", "2020-01-03 00:00"}), "2 3");
         QCOMPARE(fetched({"c", "--from", "2020-01-01", "--count", "1"}), "1");
         const QStringList all = {"c", "--from", "2020-01-01", "--where"};
         QCOMPARE(fetched(all + QStringList{"sport=NFL"}), "2 3");

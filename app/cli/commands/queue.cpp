@@ -24,7 +24,9 @@ public:
         m_change.declare(publish);
 
         Arguments fetch = action(arguments, Action::Fetch, "fetch", tr("Show stored messages"));
-        declareTime(fetch, "--from", m_query.from, &Moment::first, tr("The first date or time")).required();
+        declareTime(fetch, "--from", m_query.from, &Moment::first,
+                    tr("The first date or time; UTC unless it has an offset"))
+            .required();
         declareTime(fetch, "--to", m_query.to, &Moment::last, tr("The last time, or the last whole day (now)"));
         fetch.option("--where", m_query.conditions, tr("Only those whose data has this")).valueName("KEY=VALUE");
         m_output.declare(fetch);
@@ -79,7 +81,7 @@ private:
                                          Timestamp Moment::*end, const QString &help)
     {
         const auto take = [&target, end](const QString &text) {
-            return parseMoment(text).map([&](const Moment &moment) { target = moment.*end; });
+            return parseMoment(text, QTimeZone::utc()).map([&](const Moment &moment) { target = moment.*end; });
         };
         return arguments.option(name, take, help).valueName("TIME");
     }
