@@ -1,7 +1,7 @@
 #include "core/doctor/backlog.h"
 
-#include "core/event/event_format.h"
 #include "core/event/event_text.h"
+#include "core/export/sql_statements.h"
 #include "core/text/units.h"
 #include "protocol/base/quoting.h"
 #include "protocol/base/text.h"
@@ -34,8 +34,15 @@ class BacklogSink : public StreamSink
 {
 public:
     explicit BacklogSink(const BacklogRequest &request)
-        : m_mostChanges(request.mostChanges), m_sql(request.wantsSql ? EventFormat::create("sql") : nullptr)
+        : m_mostChanges(request.mostChanges), m_wantsSql(request.wantsSql)
     {}
+
+    Result<ResumePoint> begin(const SourceInfo &source) override
+    {
+        if (m_wantsSql)
+            m_sql.emplace(SqlDirection::Replay, source.plugin);
+        return ResumePoint();
+    }
 
     Status add(const Record &record, Events events) override
     {
@@ -47,11 +54,11 @@ public:
                      backlog.changes.last().xid == event.xid)
                 backlog.transactions.insert(event.lsn, event.endLsn);
             else if (event.is(RowKinds))
-                keep(record, event, *event.relation);
+                keep(event, *event.relation);
             else if (!event.is(FramingKinds) && event.kind != EventKind::Truncate)
                 ++backlog.otherMessages;
             for (const Relation *table : event.truncated)
-                keep(record, event, *table);
+                keep(event, *table);
         }
         return {};
     }
@@ -78,12 +85,21 @@ public:
     Backlog backlog;
 
 private:
-    void keep(const Record &record, const Event &event, const Relation &relation)
+    QString sqlOf(const Event &event, const Relation &relation)
     {
         TextBuffer sql;
-        const bool isFirstTable = event.truncated.empty() || event.truncated.front() == &relation;
-        if (const Status written = m_sql && isFirstTable ? m_sql->write(record, event, sql) : Status(); !written)
-            sql << "-- " << written.error().message.simplified().toStdString();
+        if (event.kind != EventKind::Truncate) {
+            const Status written = m_sql->writeRow(event, sql);
+            return written ? sql.toQString().trimmed() : "-- " + written.error().message.simplified();
+        }
+        QStringList tables; // Those with foreign keys must go in one statement.
+        for (const Relation *table : event.truncated)
+            tables.append(toQString(m_sql->target(*table)));
+        return event.truncated.front() == &relation ? "TRUNCATE " + tables.join(", ") + ';' : QString();
+    }
+
+    void keep(const Event &event, const Relation &relation)
+    {
         backlog.changes.append({.kind = event.kind,
                                 .relation = relation.shared_from_this(),
                                 .lsn = event.lsn,
@@ -91,11 +107,12 @@ private:
                                 .xid = event.xid,
                                 .before = tupleOf(event.before),
                                 .after = tupleOf(event.after),
-                                .sql = sql.toQString().trimmed()});
+                                .sql = m_sql ? sqlOf(event, relation) : QString()});
     }
 
     qsizetype m_mostChanges;
-    std::unique_ptr<EventFormat> m_sql;
+    bool m_wantsSql;
+    std::optional<SqlStatements> m_sql;
     Lsn m_commit;
     qint64 m_bytes = 0;
     std::mutex m_mutex;

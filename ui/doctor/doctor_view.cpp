@@ -78,6 +78,7 @@ QWidget *DoctorView::makeStrip()
     run->setToolTip(tr("Examine again (F5). It changes nothing."));
     run->setShortcutContext(Qt::WidgetWithChildrenShortcut);
     strip->addButton(run);
+    strip->row()->addWidget(plainLabel(tr("Subscriber"), "muted"));
     strip->row()->addWidget(m_subscriber);
 
     const std::tuple<QLineEdit *, const char *, QString> fields[] = {
@@ -204,7 +205,7 @@ void DoctorView::showBadge(const Doctor::Findings &findings)
     // What only a full examination finds counts for as long as that is recent.
     constexpr qint64 RecentMicros = 120'000'000;
     const bool isRecent = m_diagnosis && Timestamp::now().micros - m_diagnosis->time.micros < RecentMicros;
-    QSet<std::pair<QString, QString>> faults;
+    QSet<QString> faults; // By object, since the cheap rules may know the same fault by a vaguer id.
     QSet<std::pair<QString, QString>> symptoms;
     Tone tone = Tone::Warning;
     for (const Doctor::Finding &finding : isRecent ? m_diagnosis->findings + findings : findings) {
@@ -212,7 +213,7 @@ void DoctorView::showBadge(const Doctor::Findings &findings)
             symptoms.insert({finding.id, finding.object});
         if (finding.severity == Doctor::Severity::Info || symptoms.contains({finding.id, finding.object}))
             continue;
-        faults.insert({finding.id, finding.object});
+        faults.insert(finding.object);
         tone = finding.severity == Doctor::Severity::Error ? Tone::Danger : tone;
     }
     Q_EMIT badgeChanged({faults.isEmpty() ? QString() : QString::number(faults.size()), tone});

@@ -121,7 +121,7 @@ void FindingDetail::showFinding(const Doctor::Finding &finding)
 {
     startPage(finding.id + "  ·  " + Doctor::standingOf(finding), finding.summary);
     for (const QString &evidence : finding.evidence)
-        addPoint("check", Tone::Muted, {}, evidence);
+        addPoint("dot", Tone::Muted, {}, evidence);
     addRows(finding);
 
     auto *links = new QHBoxLayout;

@@ -41,7 +41,7 @@ void SubscriberPicker::refill()
             m_choices.append({server->name(), server->config()});
     }
     clear();
-    addItem(tr("No subscriber"));
+    addItem(tr("None"));
     for (const auto &[name, config] : std::as_const(m_choices))
         addItem(themedIcon("server"), name);
     addItem(themedIcon("plus"), tr("Another server…"));
