@@ -82,10 +82,11 @@ def backlog() -> None:
     with pair("doctor-backlog") as (publisher, subscriber):
         if publisher.is_new:
             collide(publisher, subscriber)
-            wide = ORDER_ROWS.replace("md5(n::text)", "repeat(md5(n::text), 30)").format("b * 1000 + 1", "b * 1000 + 1000")
+            wide = ORDER_ROWS.replace("md5(n::text)", "repeat(md5(n::text), 30)")
+            wide = wide.format("b * 1000 + 1", "b * 1000 + 1000")
             publisher.sql(f"DO $$ BEGIN FOR b IN 0..1999 LOOP {wide}; COMMIT; END LOOP; END $$")
             publisher.sql("TRUNCATE orders")
-        size = publisher.sql("SELECT pg_size_pretty(pg_current_wal_lsn() - confirmed_flush_lsn) FROM pg_replication_slots")
+        size = publisher.sql("SELECT pg_size_pretty(pg_current_wal_lsn() - restart_lsn) FROM pg_replication_slots")
         time_diagnosis(f"The same with a backlog of {size}", publisher, subscriber)
 
 
@@ -112,11 +113,11 @@ def compare() -> None:
             assert sum(line.startswith("<") for line in output.read_text().splitlines()) == 10
 
         ours: Command = [CLI, "compare", "-d", publisher.uri, "--subscriber", subscriber.uri, "--format", "json"]
-        first, second = (shlex.join([str(PG_BIN / "psql"), "-Xd", side.uri, "-c", "COPY (TABLE orders ORDER BY id) TO STDOUT"])
-                         for side in (publisher, subscriber))
-        files = f"{publisher.folder}/rows {subscriber.folder}/rows"
-        peers = {"COPY one side, then the other, and diff": f"{first} >{publisher.folder}/rows; {second} >{subscriber.folder}/rows; diff {files}",
-                 "COPY both sides at once, and diff": f"{first} >{publisher.folder}/rows & {second} >{subscriber.folder}/rows; wait; diff {files}"}
+        copy = [str(PG_BIN / "psql"), "-Xc", "COPY (TABLE orders ORDER BY id) TO STDOUT"]
+        first, second = (f"{shlex.join([*copy, side.uri])} >{side.folder}/rows" for side in (publisher, subscriber))
+        diff = f"diff {publisher.folder}/rows {subscriber.folder}/rows"
+        peers = {"COPY one side, then the other, and diff": f"{first}; {second}; {diff}",
+                 "COPY both sides at once, and diff": f"{first} & {second}; wait; {diff}"}
         race("Comparing a million rows with ten differences",
              [Contender("tuskscope-cli compare", finding_something(ours), after=check_ours, output=output),
               *(Contender(name, finding_something(["bash", "-c", script], 1), after=check_diff, output=output)

@@ -12,8 +12,8 @@ bool isApplied(const SubscriptionFacts &link, const QString &table, const Pendin
            (state.state == 'r' || (state.state == 's' && state.lsn <= change.commitLsn));
 }
 
-/// The rows most likely to be refused: those whose key the subscriber has, and the extremes and the NULLs of each column
-/// that is stricter there.
+/// The rows most likely to be refused: those whose key the subscriber has, and the extremes and the NULLs of each
+/// column that is stricter there.
 Result<QStringList> sampleConditions(Connection &subscriber, const SentTable &sent, const Schema::Table &target,
                                      bool withKeys, const Context &context)
 {
@@ -21,8 +21,10 @@ Result<QStringList> sampleConditions(Connection &subscriber, const SentTable &se
     for (const StructureDifference &difference : compareStructure(sent, &target)) {
         const QString column = quoteIdentifier(difference.column);
         static const QList<quint32> numberTypes = {20, 21, 23, 700, 701, 1700};
-        if (difference.kind == StructureDifference::Type && numberTypes.contains(sent.table->column(difference.column)->typeOid))
-            conditions += {QString("%1 IS NOT NULL ORDER BY %1 LIMIT 1").arg(column), QString("%1 IS NOT NULL ORDER BY %1 DESC LIMIT 1").arg(column)};
+        if (difference.kind == StructureDifference::Type &&
+            numberTypes.contains(sent.table->column(difference.column)->typeOid))
+            conditions += {QString("%1 IS NOT NULL ORDER BY %1 LIMIT 1").arg(column),
+                           QString("%1 IS NOT NULL ORDER BY %1 DESC LIMIT 1").arg(column)};
         else if (difference.kind == StructureDifference::Type)
             conditions.append(QString("%1 IS NOT NULL ORDER BY length(%1::text) DESC LIMIT 20").arg(column));
         else if (difference.kind == StructureDifference::NotNull)
