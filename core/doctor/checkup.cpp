@@ -29,7 +29,7 @@ void Checkup::refresh()
     const auto check = [](Connection &connection, const Context &context) {
         return quickFindings(connection, context.within(30s));
     };
-    whenDone(m_server.session().run(check), this, [this, clock](const Result<Findings> &found) {
+    whenDone(m_server.pool().run(check), this, [this, clock](const Result<Findings> &found) {
         m_isBusy = false;
         m_findings = found.value_or(Findings());
         m_findings.removeIf(

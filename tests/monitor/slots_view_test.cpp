@@ -1,3 +1,4 @@
+#include "core/doctor/checkup.h"
 #include "tests/monitor/view_driver.h"
 #include "ui/charts/time_chart.h"
 #include "ui/overview/thresholds_dialog.h"
@@ -24,6 +25,14 @@ class SlotsViewTest : public ViewDriver
     }
     QString headline() const { return child<QLabel>(view(), "problem0")->text(); }
 
+    QString problems() const
+    {
+        QString text;
+        for (const QLabel *line : view()->findChildren<QLabel *>(QRegularExpression("^problem")))
+            text += line->text() + '\n';
+        return text;
+    }
+
     void exportTo(const QString &button, const QString &path) const
     {
         clickButton(view(), button);
@@ -43,6 +52,18 @@ private Q_SLOTS:
         window.openView(*m_link, {"slots"});
         EVENTUALLY_CONTAINS(child<StateStack>(view())->stateText(), "No replication slots");
         screenshot(&window, "slots-empty");
+    }
+
+    void showsDoctorsFindingsToo()
+    {
+        m_server.sql("CREATE TABLE keyless (v int); CREATE PUBLICATION careless FOR TABLE keyless");
+        m_link->service<Doctor::Checkup>().refresh();
+        window.openView(*m_link, {"overview"});
+        EVENTUALLY_CONTAINS(headline(), "keyless");
+        m_server.sql("DROP PUBLICATION careless");
+        m_link->service<Doctor::Checkup>().refresh();
+        EVENTUALLY_CONTAINS(headline(), "No alerts");
+        window.openView(*m_link, {"slots"});
     }
 
     void createsLogicalAndPhysicalSlots()
@@ -126,7 +147,7 @@ private Q_SLOTS:
     void thresholdsRaiseTheBadge()
     {
         window.openView(*m_link, {"overview"});
-        EVENTUALLY_CONTAINS(headline(), "No alerts. Slot shipping_cdc retains the most");
+        EVENTUALLY_CONTAINS(problems(), "Slot shipping_cdc retains the most");
         QCOMPARE(badge(*m_link, "slots"), "");
         clickButton(view(), "editAlerts");
         type("retained", "lots");

@@ -23,7 +23,7 @@ ChangeDialog::ChangeDialog(const ConnectionConfig &config, const QString &title,
     m_sql->setObjectName("sqlPreview");
     m_sql->setAccessibleName(tr("SQL that will run"));
     m_sql->setPlaceholderText(tr("The SQL appears here once the change can be made."));
-m_sql->setReadOnly(true);
+    m_sql->setReadOnly(true);
     m_sql->setTabChangesFocus(true);
     m_sql->setFont(Theme::monospace());
     m_sql->setMinimumHeight(5 * Theme::rowHeight());

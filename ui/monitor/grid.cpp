@@ -138,7 +138,7 @@ Grid::Grid(const QString &accessibleName, const QList<Column> &columns) : m_mode
     setModel(sorted);
     styleTable(this, accessibleName);
     setStyleSheet("QTableView::item { padding: 0 3px; }");
-setContextMenuPolicy(Qt::ActionsContextMenu);
+    setContextMenuPolicy(Qt::ActionsContextMenu);
     const bool hasHeader = !columns.first().title.isEmpty();
     horizontalHeader()->setVisible(hasHeader);
     horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);

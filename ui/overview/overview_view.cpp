@@ -1,3 +1,4 @@
+#include "core/doctor/checkup.h"
 #include "core/stream/stream_queries.h"
 #include "core/text/units.h"
 #include "platform/desktop.h"
@@ -24,15 +25,25 @@ Problem problemOf(const Alert &alert)
                    : Destination{"subscriptions", {{"subscription", alert.name}}}};
 }
 
-/// Names the slot that retains most even so: the disk may be smaller than any threshold.
-Problem allClear(const Snapshot &snapshot)
+Problem problemOf(const Doctor::Finding &finding)
+{
+    return {finding.severity == Doctor::Severity::Error ? Tone::Danger : Tone::Warning,
+            finding.summary,
+            tr("Diagnose"),
+            {"doctor", {{"finding", finding.id}}}};
+}
+
+/// Said even with no alert: the disk may be smaller than any threshold.
+Problem largestSlot(const Snapshot &snapshot, bool isAllWell)
 {
     const auto largest = std::ranges::max_element(snapshot.slots, {}, &Slot::retained);
+    const Tone tone = isAllWell ? Tone::Good : Tone::Accent;
+    const QString lead = isAllWell ? tr("No alerts.") + ' ' : QString();
     if (largest == snapshot.slots.end() || !largest->retained)
-        return {Tone::Good, tr("No alerts. No slot is holding back WAL.")};
-    return {Tone::Good,
-            tr("No alerts. Slot %1 retains the most WAL, %2.")
-                .arg(largest->name, formatBytes(double(largest->retained.value_or(0)))),
+        return {tone, lead + tr("No slot is holding back WAL.")};
+    return {tone,
+            lead + tr("Slot %1 retains the most WAL, %2.")
+                       .arg(largest->name, formatBytes(double(largest->retained.value_or(0)))),
             tr("Show slot"),
             {"slots", {{"slot", largest->name}}}};
 }
@@ -86,9 +97,16 @@ private:
     void present(const Observation &observation) override
     {
         QList<Problem> problems;
-        std::ranges::transform(monitor().alerts(), std::back_inserter(problems), problemOf);
-        if (problems.isEmpty())
-            problems.append(allClear(observation.snapshot));
+        for (const Alert &alert : monitor().alerts())
+            problems.append(problemOf(alert));
+        for (const Doctor::Finding &finding : server().service<Doctor::Checkup>().findings()) {
+            const Slot *slot = observation.snapshot.slot(finding.slot);
+            const bool isNews = slot ? !slot->isLost() : finding.slot.isEmpty(); // A checkup can be older than a drop.
+            if (isNews)
+                problems.append(problemOf(finding));
+        }
+        if (monitor().alerts().isEmpty())
+            problems.append(largestSlot(observation.snapshot, problems.isEmpty()));
         if (isStale())
             problems.prepend({Tone::Danger, tr("The server cannot be read. What follows is how it last was.")});
         m_problems->setProblems(problems);
@@ -122,8 +140,11 @@ private:
     void loadSources(const Snapshot &snapshot)
     {
         QList<std::optional<qint64>> consumers;
-std::ranges::transform(snapshot.slots, std::back_inserter(consumers), [](const Slot &slot) { return slot.plugin == u"pgoutput" && slot.sender ? slot.activePid : std::nullopt; });
-if (isStale() || (std::exchange(m_consumers, consumers) == consumers && !m_sourcesExpiry.hasExpired())) return;
+        std::ranges::transform(snapshot.slots, std::back_inserter(consumers), [](const Slot &slot) {
+            return slot.plugin == u"pgoutput" && slot.sender ? slot.activePid : std::nullopt;
+        });
+        if (isStale() || (std::exchange(m_consumers, consumers) == consumers && !m_sourcesExpiry.hasExpired()))
+            return;
         m_sourcesExpiry = QDeadlineTimer(30s);
         const auto read = [slots = snapshot.slots, sources = m_sources](
                               Connection &connection, const Context &context) mutable -> Result<Sources> {
@@ -176,7 +197,7 @@ if (isStale() || (std::exchange(m_consumers, consumers) == consumers && !m_sourc
     QList<QPointer<ServerLink>> m_pictured;
     Sources m_sources;
     QList<std::optional<qint64>> m_consumers; ///< Their pids when the sources were read.
-QDeadlineTimer m_sourcesExpiry;
+    QDeadlineTimer m_sourcesExpiry;
 };
 
 const bool overviewRegistered = ViewType::add<OverviewView>({"overview", QT_TR_NOOP("Overview"), 10, true});

@@ -6,7 +6,6 @@
 // How a slot reads in the table, and in the list of its facts.
 namespace Tusk {
 
-
 constexpr int SparklineColumn = 6;
 
 QList<Grid::Column> slotColumns();
