@@ -59,7 +59,8 @@ Observation Tracker::add(Snapshot snapshot, const Options &options)
             now.walRate = double(server.position - before.position) * 1000 / double(elapsed.count());
         }
         for (const Slot &slot : std::as_const(m_last->snapshot.slots)) {
-            if (!slot.isTemporary && !now.snapshot.slot(slot.name))
+            const bool isTableSync = slot.name.startsWith(u"pg_") && slot.name.contains(u"_sync_");
+if (!slot.isTemporary && !isTableSync && !now.snapshot.slot(slot.name))
                 now.droppedSlots.append(slot.name);
         }
     }

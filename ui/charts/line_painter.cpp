@@ -14,7 +14,7 @@ void paintLine(QPainter &painter, const PlotFrame &frame, const QList<ChartPoint
     faint.setAlpha(28);
 
     QPolygonF run;
-    QPolygonF crest;
+    
     const auto endRun = [&] {
         if (run.isEmpty())
             return;
@@ -24,16 +24,16 @@ void paintLine(QPainter &painter, const PlotFrame &frame, const QList<ChartPoint
         if (style != LineStyle::Hairline)
             painter.drawPolyline(run.translated(0.3, -0.6));
         if (style == LineStyle::Filled) {
-            crest << QPointF(run.last().x(), frame.area.bottom()) << QPointF(run.first().x(), frame.area.bottom());
+            run += QPolygonF({{run.last().x(), frame.area.bottom()}, {run.first().x(), frame.area.bottom()}});
             painter.save();
             painter.setRenderHint(QPainter::Antialiasing, false);
             painter.setPen(Qt::NoPen);
             painter.setBrush(faint);
-            painter.drawPolygon(crest);
+            painter.drawPolygon(run);
             painter.restore();
         }
         run.clear();
-        crest.clear();
+        
     };
     for (const ChartPoint &point : points) {
         if (point.isGap()) {
@@ -42,8 +42,7 @@ void paintLine(QPainter &painter, const PlotFrame &frame, const QList<ChartPoint
         }
         QPointF nearer(frame.x(point.time), frame.y(point.high));
         QPointF farther(nearer.x(), frame.y(point.low));
-        if (style == LineStyle::Filled)
-            crest.append(nearer);
+        
         if (!run.isEmpty() && std::abs(run.last().y() - farther.y()) < std::abs(run.last().y() - nearer.y()))
             std::swap(nearer, farther);
         run.append(nearer);

@@ -144,7 +144,10 @@ void TimeChart::layOut()
     const double origin = times.isEmpty() ? double(m_frame.range.from) : times.first().value;
     setTicks(m_timeAxis, relative(times, origin), double(m_frame.range.from) - origin,
              double(m_frame.range.to) - origin);
-    chart()->setPlotArea(m_frame.area);
+    if (chart()->plotArea() != m_frame.area) {
+chart()->setPlotArea(m_frame.area);
+chart()->layout()->invalidate(); // The axes would otherwise stay where they were.
+}
     viewport()->update();
 }
 

@@ -7,6 +7,7 @@
 #include <QHeaderView>
 #include <QScrollBar>
 #include <QSortFilterProxyModel>
+#include <QStyledItemDelegate>
 
 namespace Tusk {
 namespace {
@@ -20,6 +21,21 @@ GridCell numberCell(std::optional<double> number, const QString &text)
     cell.number = number.value_or(-1);
     return cell;
 }
+
+/// Keeps a right-aligned figure apart from the text in the next column.
+class PaddedCellDelegate : public QStyledItemDelegate
+{
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    void paint(QPainter *painter, const QStyleOptionViewItem &option, const QModelIndex &index) const override
+    {
+        option.widget->style()->drawPrimitive(QStyle::PE_PanelItemViewItem, &option, painter, option.widget);
+        QStyleOptionViewItem inner = option;
+        inner.rect.adjust(3, 0, -3, 0);
+        QStyledItemDelegate::paint(painter, inner, index);
+    }
+};
 
 } // namespace
 
@@ -137,7 +153,7 @@ Grid::Grid(const QString &accessibleName, const QList<Column> &columns) : m_mode
     sorted->setSourceModel(m_model);
     setModel(sorted);
     styleTable(this, accessibleName);
-    setStyleSheet("QTableView::item { padding: 0 3px; }");
+    setItemDelegate(new PaddedCellDelegate(this));
     setContextMenuPolicy(Qt::ActionsContextMenu);
     const bool hasHeader = !columns.first().title.isEmpty();
     horizontalHeader()->setVisible(hasHeader);
