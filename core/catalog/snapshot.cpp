@@ -8,7 +8,7 @@ namespace {
 constexpr auto RightsColumns =
     "pg_has_role('pg_read_all_stats', 'USAGE') AS may_statistics, "
     "(current_setting('server_version_num')::int >= 140000 OR current_setting('is_superuser')::bool) AND "
-"has_table_privilege('pg_catalog.pg_replication_origin_status', 'SELECT') AND "
+    "has_table_privilege('pg_catalog.pg_replication_origin_status', 'SELECT') AND "
     "has_function_privilege('pg_catalog.pg_show_replication_origin_status()', 'EXECUTE') AS may_origins, "
     "has_table_privilege('pg_catalog.pg_subscription', 'SELECT') AS may_sources, "
     "has_function_privilege('pg_catalog.pg_ls_waldir()', 'EXECUTE') AS may_wal, "
@@ -111,7 +111,7 @@ std::optional<Error> missingRights(const Snapshot &snapshot)
         grants.append(QString("GRANT pg_monitor TO %1;").arg(role));
     }
     // Before PostgreSQL 14 no grant shows origins: only a superuser sees them.
-if (!snapshot.server.rights.origins && !snapshot.subscriptions.isEmpty() && snapshot.server.version >= 140000) {
+    if (!snapshot.server.rights.origins && !snapshot.subscriptions.isEmpty() && snapshot.server.version >= 140000) {
         hidden.append(tr("the origin positions of subscriptions"));
         grants.append(QString("GRANT SELECT ON pg_replication_origin_status TO %1;").arg(role));
         grants.append(QString("GRANT EXECUTE ON FUNCTION pg_show_replication_origin_status() TO %1;").arg(role));

@@ -60,7 +60,7 @@ Observation Tracker::add(Snapshot snapshot, const Options &options)
         }
         for (const Slot &slot : std::as_const(m_last->snapshot.slots)) {
             const bool isTableSync = slot.name.startsWith(u"pg_") && slot.name.contains(u"_sync_");
-if (!slot.isTemporary && !isTableSync && !now.snapshot.slot(slot.name))
+            if (!slot.isTemporary && !isTableSync && !now.snapshot.slot(slot.name))
                 now.droppedSlots.append(slot.name);
         }
     }

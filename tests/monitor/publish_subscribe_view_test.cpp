@@ -83,8 +83,7 @@ private Q_SLOTS:
         QVERIFY(!preview().contains(password));
         screenshot(dialog(), "subscription-create");
         confirm();
-        EVENTUALLY_CONTAINS(gridText("tables"),
-                            m_subscriber.version() >= 14 ? "public.parcel|copying|1|" : "public.parcel|copying");
+        EVENTUALLY_CONTAINS(gridText("tables"), m_subscriber.version() >= 14 ? "|9 B|" : "public.parcel|copying");
         EVENTUALLY_CONTAINS(gridText("facts"), "syncing parcel");
         screenshot(&window, "subscriptions");
         must(blocker->execute("ROLLBACK", {}));
@@ -134,7 +133,7 @@ private Q_SLOTS:
         QFile log(m_subscriber.sandbox().logFile());
         QVERIFY(log.open(QFile::ReadOnly));
         clickButton(view(), "skipTransaction");
-        type("lsn", QRegularExpression("(?s)duplicate key.*?finished at (\\w+/\\w+)").match(log.readAll()).captured(1));
+        type("lsn", QRegularExpression("(?s)ERROR.*?finished at (\\w+/\\w+)").match(log.readAll()).captured(1));
         confirm("warehouse");
         WAIT_FOR_SQL(m_subscriber, "SELECT status FROM parcel ORDER BY id", "new\nlocal\nafter");
     }

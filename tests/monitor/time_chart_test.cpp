@@ -46,22 +46,22 @@ private Q_SLOTS:
     }
 
     void axesFollowAResize()
-{
-    const auto pictureAfter = [](int firstHeight) {
-        TimeChart chart("Lag", ChartUnit::Bytes);
-        chart.setSeries({flatWithSpikeAndGap()});
-        chart.setFocusPolicy(Qt::NoFocus);
-        chart.show();
-        for (const int height : {firstHeight, 300}) {
-            chart.resize(900, height);
-            QTest::qWait(50);
-        }
-        return chart.grab().toImage();
-    };
-    QCOMPARE(pictureAfter(330), pictureAfter(300));
-}
+    {
+        const auto pictureAfter = [](int firstHeight) {
+            TimeChart chart("Lag", ChartUnit::Bytes);
+            chart.setSeries({flatWithSpikeAndGap()});
+            chart.setFocusPolicy(Qt::NoFocus);
+            chart.show();
+            for (const int height : {firstHeight, 300}) {
+                chart.resize(900, height);
+                QTest::qWait(50);
+            }
+            return chart.grab().toImage();
+        };
+        QCOMPARE(pictureAfter(330), pictureAfter(300));
+    }
 
-void dragsZoomsAndPans()
+    void dragsZoomsAndPans()
     {
         TimeChart chart("Lag", ChartUnit::Seconds);
         chart.setRange(TimeRange{Start, Start + 100'000});

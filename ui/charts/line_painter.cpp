@@ -14,7 +14,7 @@ void paintLine(QPainter &painter, const PlotFrame &frame, const QList<ChartPoint
     faint.setAlpha(28);
 
     QPolygonF run;
-    
+
     const auto endRun = [&] {
         if (run.isEmpty())
             return;
@@ -33,7 +33,6 @@ void paintLine(QPainter &painter, const PlotFrame &frame, const QList<ChartPoint
             painter.restore();
         }
         run.clear();
-        
     };
     for (const ChartPoint &point : points) {
         if (point.isGap()) {
@@ -42,7 +41,7 @@ void paintLine(QPainter &painter, const PlotFrame &frame, const QList<ChartPoint
         }
         QPointF nearer(frame.x(point.time), frame.y(point.high));
         QPointF farther(nearer.x(), frame.y(point.low));
-        
+
         if (!run.isEmpty() && std::abs(run.last().y() - farther.y()) < std::abs(run.last().y() - nearer.y()))
             std::swap(nearer, farther);
         run.append(nearer);

@@ -145,9 +145,9 @@ void TimeChart::layOut()
     setTicks(m_timeAxis, relative(times, origin), double(m_frame.range.from) - origin,
              double(m_frame.range.to) - origin);
     if (chart()->plotArea() != m_frame.area) {
-chart()->setPlotArea(m_frame.area);
-chart()->layout()->invalidate(); // The axes would otherwise stay where they were.
-}
+        chart()->setPlotArea(m_frame.area);
+        chart()->layout()->invalidate(); // The axes would otherwise stay where they were.
+    }
     viewport()->update();
 }
 
