@@ -61,6 +61,7 @@ Status withRetries(Connection &connection, ResultHandler &handler, const Retries
     if (retries.count == 0 || connection.transactionState() != Backend::TransactionState::Idle)
         return run(handler);
 
+    Status earlier;
     for (int retry = 0;; ++retry) {
         FirstResultGate gate(handler);
         const Status outcome = [&]() -> Status {
@@ -71,9 +72,12 @@ Status withRetries(Connection &connection, ResultHandler &handler, const Retries
             return inTransaction(
                 connection, context, [&] { return run(gate); }, Access::ReadOnly);
         }();
+        if (!outcome && !earlier && outcome.error().sqlState() == "25006") // It did hide one.
+            return earlier;
         if (outcome || retry >= retries.count || gate.isOpen() || !mayPass(outcome.error()) ||
             (!connection.isOpen() && connection.hasSessionState))
             return outcome;
+        earlier = outcome;
         if (retries.onRetry)
             retries.onRetry(outcome.error(), retry + 1);
         context.token.sleepFor(100ms * (1 << 2 * std::min(retry, 3)));

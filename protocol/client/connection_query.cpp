@@ -2,9 +2,26 @@
 
 #include "protocol/client/request.h"
 
+#include <QRegularExpression>
+
 namespace Tusk {
 
 using namespace Backend;
+
+namespace {
+
+QStringList preambleFor(const Connection &connection, const QStringList &preamble, const QString &sql)
+{
+    if (preamble.isEmpty() || connection.transactionState() != TransactionState::Idle)
+        return {};
+    // These refuse to share a transaction. When read-only, that refusal is what we want.
+    static const QRegularExpression runsAlone(
+        R"(^\s*(vacuum|reindex|cluster|discard|call|alter\s+system|\w+\s+(database|tablespace|subscription|prepared)|\w+\s+(unique\s+)?index\s+concurrently)\b)",
+        QRegularExpression::CaseInsensitiveOption);
+    return !connection.config().readOnly && sql.contains(runsAlone) ? QStringList() : preamble;
+}
+
+} // namespace
 
 /// Follows the server's answer to one query, up to ReadyForQuery.
 class Connection::Exchange
@@ -208,7 +225,7 @@ Status Connection::finishRequest(Exchange &exchange, const Context &context)
 
 void Connection::beginQuery(const QString &sql)
 {
-    const QStringList preamble = m_transactionState == TransactionState::Idle ? m_preamble : QStringList();
+    const QStringList preamble = preambleFor(*this, m_preamble, sql);
     const QString whole = (preamble + QStringList{sql}).join("; ");
     sendRequest(Frontend::query(whole.toUtf8()),
                 {.log = {*this, whole}, .preambleLeft = preamble.size(), .preambleLength = whole.size() - sql.size()});
@@ -240,7 +257,7 @@ Status Connection::run(const QList<Statement> &statements, ResultHandler &handle
 {
     TUSK_CHECK(context.check());
     QList<Statement> all;
-    for (const QString &sql : m_transactionState == TransactionState::Idle ? m_preamble : QStringList())
+    for (const QString &sql : preambleFor(*this, m_preamble, statements.value(0).sql))
         all.append({sql});
     all.append(statements);
 

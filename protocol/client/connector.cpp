@@ -103,6 +103,8 @@ Status Connector::connectToHost(const QString &wanted)
         m_context = withConnectTimeout(m_outer, config());
         m_connection.m_isPooled.reset();
         connected = connectToAddress(address);
+        if (!connected && std::exchange(m_wasPasswordSlow, false) && !wantsPassword(connected.error()))
+            connected = connectToAddress(address); // The server may have given up waiting for it.
         if (!connected && isPoolerRefusal(connected.error()) && !config().settings.contains("replication")) {
             m_connection.m_isPooled = true;
             connected = connectToAddress(address);
@@ -249,7 +251,9 @@ Result<QString> Connector::password()
 {
     if (!m_password) {
         // The time that a person or a command takes is not the server's.
+        const QDeadlineTimer prompt(1s);
         TUSK_TRY(found, findPassword(config(), m_outer));
+        m_wasPasswordSlow = prompt.hasExpired();
         m_password = found;
         m_context = withConnectTimeout(m_outer, config());
     }

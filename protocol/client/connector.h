@@ -32,6 +32,7 @@ private:
     Context m_outer;
     Context m_context; ///< For one address.
     std::optional<FoundPassword> m_password;
+    bool m_wasPasswordSlow = false;
     bool m_mayTryOthers = false; ///< Whether the last failure leaves the next address or host worth trying.
     bool m_mayChangeTls = false; ///< Whether it might go away with TLS turned the other way.
 };

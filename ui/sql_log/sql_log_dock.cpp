@@ -72,7 +72,7 @@ public:
         auto *splitter = new QSplitter;
         splitter->addWidget(m_table);
         splitter->addWidget(m_detail);
-        splitter->setSizes({900, 380});
+        splitter->setSizes({980, 300});
         splitter->setHandleWidth(1);
         m_states = new StateStack(splitter);
         setWidget(m_states);
@@ -117,8 +117,10 @@ private:
         m_table->setModel(m_found);
         styleTable(m_table, Tusk::tr("SQL log"));
         int column = 0;
-        for (const int width : {110, 76, 64, 250, 480})
+        for (const int width : {106, 72, 60, 240, 0, 200})
             m_table->setColumnWidth(column++, width);
+        m_table->horizontalHeader()->setStretchLastSection(false);
+        m_table->horizontalHeader()->setSectionResizeMode(SqlLogModel::Sql, QHeaderView::Stretch);
         auto *copyRows = m_table->findChild<QAction *>("copyRows");
         QObject::disconnect(copyRows, &QAction::triggered, m_table, nullptr);
         connect(copyRows, &QAction::triggered, this, &SqlLogDock::copy);

@@ -75,7 +75,8 @@ void ConnectAttempt::askForPassword(const ConnectionConfig &config, const Error 
     password->setAccessibleName(tr("Password"));
     auto *remember = new QCheckBox(tr("&Keep it in the system keychain"));
     remember->setChecked(m_remembers);
-    auto *buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+    auto *buttons = new QDialogButtonBox;
+    buttons->addButton(tr("Cancel"), QDialogButtonBox::RejectRole);
     setLook(buttons->addButton(tr("Connect"), QDialogButtonBox::AcceptRole), "primary");
 
     auto *column = new QVBoxLayout(dialog);

@@ -148,7 +148,6 @@ void ConnectionForm::refresh()
         return;
 
     const ConnectionConfig &config = resolved->config;
-    m_name->setPlaceholderText(config.label());
     const bool trustsSystem = config.value("sslrootcert") == "system";
     const Keywords defaults = {{"host", config.host()},
                                {"port", "5432"},

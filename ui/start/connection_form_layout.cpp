@@ -92,6 +92,7 @@ QLayout *ConnectionForm::makeNameRow()
 {
     m_name->setObjectName("name");
     m_name->setAccessibleName(tr("Name"));
+    m_name->setPlaceholderText(tr("Name it to keep it in the list"));
     m_color->setObjectName("color");
     m_color->setAccessibleName(tr("Colour"));
     m_readOnly->setObjectName("readOnly");

@@ -41,7 +41,8 @@ void showLinkDetails(QWidget *parent, const ServerLink &server)
         form->addRow(plainLabel(label, "muted"), value);
     }
 
-    auto *buttons = new QDialogButtonBox(QDialogButtonBox::Close);
+    auto *buttons = new QDialogButtonBox;
+    buttons->addButton(tr("Close"), QDialogButtonBox::RejectRole)->setDefault(true);
     if (!security.certificate.isEmpty()) {
         QObject::connect(buttons->addButton(tr("Copy certificate"), QDialogButtonBox::ActionRole),
                          &QPushButton::clicked, dialog,
@@ -90,8 +91,9 @@ private:
             return;
         connect(server, &ServerLink::stateChanged, this, &LinkStatus::refresh, Qt::UniqueConnection);
         m_profile->setText(server->name());
-        m_profile->setStyleSheet(
-            QString("background: %1; color: white; font-weight: 600;").arg(color.darker(115).name()));
+        m_profile->setStyleSheet(QString("background: %1; color: white; font-weight: 600; border-radius: 4px; margin: "
+                                         "3px 0 3px 4px; padding: 1px 4px;")
+                                     .arg(color.darker(115).name()));
 
         const LinkSecurity &security = server->security();
         const bool isLost = state == ServerLink::State::Lost;
