@@ -16,7 +16,10 @@ class SqlTextTest : public QObject
         QTest::addColumn<QString>("expected");
     }
 
-    static void add(const char *sql, const char *expected) { QTest::newRow(QByteArray(sql).simplified()) << sql << expected; }
+    static void add(const char *sql, const char *expected)
+    {
+        QTest::newRow(QByteArray(sql).simplified()) << sql << expected;
+    }
 
 private Q_SLOTS:
     void splits_data()
