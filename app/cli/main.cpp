@@ -26,7 +26,8 @@ int main(int argc, char **argv)
         Command *command = commands.emplace_back(entry.create()).get();
         Arguments own =
             arguments.command(name.c_str(), tr(entry.description), [&chosen, command] { chosen = command; });
-        command->declare(own);
+        if (argc > 1 && name == argv[1]) // Declaring them all takes longer than a short query.
+            command->declare(own);
     }
     if (const std::optional<int> status = arguments.parse(argc, argv))
         return *status;

@@ -43,7 +43,8 @@ Result<ResolvedConnection> resolveKeywords(QList<KeywordSource> sources)
     const bool namesServer =
         std::ranges::any_of(QStringList{"host", "hostaddr", "port", "service"},
                             [&](const QString &name) { return firstValue(sources + environment, name).has_value(); });
-    if (!namesServer && !qEnvironmentVariableIsEmpty("DATABASE_URL")) {
+    // With just a database's name psql means the local server, and so must we.
+    if (!namesServer && !firstValue(sources, "dbname") && !qEnvironmentVariableIsEmpty("DATABASE_URL")) {
         Result<Keywords> keywords = parseConnectionString(qEnvironmentVariable("DATABASE_URL"));
         if (!keywords)
             keywords.error().message.prepend("DATABASE_URL: ");

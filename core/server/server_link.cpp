@@ -49,8 +49,8 @@ void ServerLink::probe()
         if (facts)
             std::tie(m_serverVersion, m_security) = *facts;
         m_isProbing = facts || m_error.isTransient() || m_error.kind == Error::Kind::TimedOut;
-        if (m_isProbing)
-            QTimer::singleShot(2s, this, &ServerLink::probe);
+        if (m_isProbing) // SSH servers ban an address that connects too often.
+            QTimer::singleShot(facts || m_config.sshDestination.isEmpty() ? 2s : 15s, this, &ServerLink::probe);
         if (before != std::tie(m_state, m_serverVersion, m_security, m_error.message))
             Q_EMIT stateChanged();
     });

@@ -86,7 +86,7 @@ QString maskConnectionSecrets(QString text)
 {
     if (!mayHoldSecret(text))
         return text;
-    static const QRegularExpression inUri(R"((://[^:/\s]*+:)\S*@)");
+    static const QRegularExpression inUri(R"((://[^:/\s]*+:)[^\s"]{0,4096}@)");
     static const QRegularExpression inKeyword(R"((password\s*+=\s*+)(?:'(?:[^'\\]++|\\.)*+'?|(?:[^\s\\]++|\\.)++))",
                                               QRegularExpression::CaseInsensitiveOption |
                                                   QRegularExpression::DotMatchesEverythingOption);

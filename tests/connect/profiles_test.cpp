@@ -56,8 +56,9 @@ private Q_SLOTS:
     void usesDatabaseUrlOnlyWhenNothingElseNamesAServer()
     {
         const ScopedVariables variables({"DATABASE_URL=postgres://u:p@from.url/d", "PGUSER=v", "PGSSLMODE=require"});
-        QCOMPARE(formatConnectionString(must(resolveConnection("other")).keywords),
-                 "dbname=other host=from.url password=p sslmode=require user=u");
+        QCOMPARE(formatConnectionString(must(resolveConnection("")).keywords),
+                 "dbname=d host=from.url password=p sslmode=require user=u");
+        QVERIFY(!must(resolveConnection("other")).keywords.contains("host"));
         QCOMPARE(formatConnectionString(must(resolveConnection("host=h")).keywords), "host=h sslmode=require user=v");
     }
 
