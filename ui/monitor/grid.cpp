@@ -93,7 +93,7 @@ public:
 
     QVariant data(const QModelIndex &index, int role) const override
     {
-        const GridCell cell = m_rows[index.row()].cells.value(index.column());
+        const GridCell &cell = cellOf(m_rows[index.row()], index.column());
         switch (role) {
         case Qt::DisplayRole: return cell.text;
         case Qt::ToolTipRole: return plainTooltip(cell.tooltip.isEmpty() ? cell.text : cell.tooltip);
@@ -120,7 +120,7 @@ public:
         const QList<GridRow> old = std::exchange(m_rows, std::move(rows));
         for (int row = 0; row < m_rows.size(); ++row) {
             for (int column = 0; column < m_columns.size(); ++column) {
-                if (old[row].cells.value(column) != m_rows.at(row).cells.value(column))
+                if (cellOf(old[row], column) != cellOf(m_rows.at(row), column))
                     Q_EMIT dataChanged(index(row, column), index(row, column));
             }
         }
@@ -130,6 +130,12 @@ public:
     bool isStale = false;
 
 private:
+    static const GridCell &cellOf(const GridRow &row, int column)
+    {
+        static const GridCell empty;
+        return column < row.cells.size() ? row.cells.at(column) : empty;
+    }
+
     int alignment(int column) const
     {
         return (m_columns[column].isNumeric ? Qt::AlignRight : Qt::AlignLeft) | Qt::AlignVCenter;
