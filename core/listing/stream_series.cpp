@@ -77,9 +77,9 @@ QList<ChartSeries> changeRateSeries(const Totals &totals)
     for (const Totals::Bucket &bucket : totals.throughput) {
         const qint64 start = bucket.start.unixMillis();
         const double rate = double(bucket.changes) * 1000 / double(step);
-        if (!points.isEmpty() && points.last().time < start)
-            points += {{points.last().time, 0}, {start, 0}};
-        points += {{start, rate}, {start + step, rate}};
+        for (qint64 quiet = points.isEmpty() ? start : points.last().time + step; quiet < start; quiet += step)
+            points.emplace_back(quiet, 0.0);
+        points.emplace_back(start, rate);
     }
     return {{tr("Changes"), points}};
 }

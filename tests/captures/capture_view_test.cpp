@@ -312,12 +312,13 @@ private Q_SLOTS:
         QTest::keyClick(sections, Qt::Key_End);
         QWidget *chart = child<TimeChart>(view(), "totalsChart")->viewport();
         QTest::qWait(50);
-        QTest::mousePress(chart, Qt::LeftButton, {}, {chart->width() / 5, chart->height() / 2});
-        QTest::mouseMove(chart, {chart->width() * 9 / 10, chart->height() / 2});
-        QTest::mouseRelease(chart, Qt::LeftButton, {}, {chart->width() * 9 / 10, chart->height() / 2});
+        QTest::mousePress(chart, Qt::LeftButton, {}, {chart->width() / 2, chart->height() / 2});
+        QTest::mouseMove(chart, {chart->width() - 1, chart->height() / 2});
+        QTest::mouseRelease(chart, Qt::LeftButton, {}, {chart->width() - 1, chart->height() / 2});
         AWAIT(filter()->text().startsWith("time >= "));
-        AWAIT(rowCount() > 0 && rowCount() < pane()->capture()->eventCount() - 5);
         screenshot(m_window.get(), "totals-chart");
+        AWAIT(columnText(SummaryColumn).contains("delivered"));
+        QVERIFY(!columnText(SummaryColumn).contains("socks"));
     }
 
     void copiesExportsAndSaves()
