@@ -207,6 +207,7 @@ void ConsoleTab::setRepeating(bool repeats)
 
 void ConsoleTab::finish(const Status &outcome)
 {
+    Q_EMIT stateChanged();
     if (!outcome) {
         m_repeat->setChecked(false);
         showError(outcome.error());
@@ -216,7 +217,6 @@ void ConsoleTab::finish(const Status &outcome)
         m_results->addToChart();
         m_repeatTimer.start(std::chrono::seconds(m_interval->value()));
     }
-    Q_EMIT stateChanged();
 }
 
 void ConsoleTab::updateState()
