@@ -56,6 +56,7 @@ class PluginsTest : public QObject
 
     static QString contents(Connection &connection, const QString &where = "true")
     {
+        must(connection.execute("SET extra_float_digits = 3", {}));
         return must(
                    connection.queryRow(
                        QString("SELECT string_agg(line, chr(10) ORDER BY line) AS lines FROM (SELECT odd::text AS line "

@@ -26,7 +26,8 @@ FilterEdit::FilterEdit() : m_choices(new QStringListModel(this)), m_completer(ne
     m_completer->popup()->setAccessibleName(tr("Completions"));
     connect(m_completer, qOverload<const QString &>(&QCompleter::activated), this, &FilterEdit::complete);
     connect(this, &QLineEdit::textChanged, this, &FilterEdit::check);
-    connect(this, &QLineEdit::textEdited, this, &FilterEdit::offerCompletions);
+    connect(this, &QLineEdit::textEdited, this,
+            [this](const QString &typed) { typed.isEmpty() ? m_completer->popup()->hide() : offerCompletions(); });
 }
 
 void FilterEdit::setVocabulary(const Vocabulary &vocabulary)
@@ -51,7 +52,7 @@ void FilterEdit::offerCompletions()
 {
     constexpr int PopupWidth = 280;
     const Vocabulary::Completion completion = m_vocabulary.complete(text().first(cursorPosition()));
-    if (completion.choices.isEmpty() || !hasFocus()) {
+    if (completion.choices.isEmpty()) {
         m_completer->popup()->hide();
         return;
     }

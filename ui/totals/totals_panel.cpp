@@ -35,7 +35,6 @@ TotalsPanel::TotalsPanel()
     m_sections->addItem(tr("Changes over time"));
     m_summary->setObjectName("totalsSummary");
     m_summary->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    m_summary->setWordWrap(true);
     m_note->setWordWrap(true);
     m_note->setContentsMargins(Space::Small, Space::Tiny, Space::Small, Space::Tiny);
 
