@@ -100,8 +100,11 @@ class PsqlOracleTest : public QObject
         add("service", {"service=shop", "trust_user tls", {}, service});
         add("PGSERVICE over variables", {"", "trust_user tls", all + QStringList{"PGSERVICE=shop"}, service});
         add("string over service", {"service=shop $SCRAM", "scram_user tls", {}, service});
-        add("service with CRLF",
-            {"service=shop", "trust_user tls", {}, QString(service).replace("\n", "\r\n").replace("conf\r", "conf")});
+        add("service with CRLF", {"service=shop",
+                                  "trust_user tls",
+                                  {},
+                                  QString(service).replace("\n", "\r\n").replace("conf\r", "conf"),
+                                  14});
         add("PGSERVICEFILE", {"service=shop",
                               "trust_user tls",
                               {"PGSERVICEFILE=$HOME/elsewhere"},
