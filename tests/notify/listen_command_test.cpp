@@ -54,6 +54,15 @@ private Q_SLOTS:
         QCOMPARE(events[1]["payload"], "");
     }
 
+    void filtersByPayload()
+    {
+        Program listen(on({"listen", "c", "--filter", "payload.n > 1", "--count", "1"}));
+        QVERIFY(listen.waitForError("ready"));
+        m_server.sql("SELECT pg_notify('c', json_build_object('n', i)::text) FROM generate_series(1, 3) i");
+        QCOMPARE(listen.finish(), 0);
+        QVERIFY(listen.output().endsWith("{\"n\" : 2}\n"));
+    }
+
     void terminalEscapesStayText()
     {
         Program listen(on({"listen", "c", "--count", "1"}));

@@ -15,6 +15,16 @@
 #include "ui/widgets/state_stack.h"
 
 #include <QAbstractItemModelTester>
+#include <QApplication>
+#include <QClipboard>
+#include <QComboBox>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPlainTextEdit>
+#include <QPushButton>
+#include <QTabBar>
+#include <QTableView>
+#include <QTreeView>
 
 namespace Tusk::Testing {
 
@@ -193,6 +203,26 @@ private Q_SLOTS:
         m_server.sql("SELECT pg_notify('sensors/hall/temperature', '{\"step\": -4}')");
         EVENTUALLY_COMPARE(chart->series().value(0).points.size(), 13);
         QCOMPARE(chart->series()[0].points.last().high, -4);
+    }
+
+    void filtersByTheTreeAndExportsWhatIsListed()
+    {
+        listenOn({"o'k+.a", "o'k+.b", "o'k+x"});
+        m_server.sql("SELECT pg_notify('o''k+.a', '1'), pg_notify('o''k+.b', '2'), pg_notify('o''k+x', '3')");
+        EVENTUALLY_COMPARE(payloads(), QStringList({"1", "2", "3"}));
+        const QModelIndex branch = channelTree()->model()->index(0, 0);
+        clickChannel(branch);
+        EVENTUALLY_COMPARE(payloads(), QStringList({"1", "2"}));
+        QTest::keyClick(channelTree(), Qt::Key_Escape);
+        EVENTUALLY_COMPARE(payloads(), QStringList({"1", "2", "3"}));
+        clickChannel(channelTree()->model()->index(1, 0, branch));
+        EVENTUALLY_COMPARE(payloads(), QStringList{"2"});
+
+        QApplication::clipboard()->clear();
+        clickButton(m_pane, "export");
+        clickButton(child<QDialog>(m_pane, "exportDialog"), "Copy");
+        EVENTUALLY(QApplication::clipboard()->text().contains("o'k+.b"));
+        QVERIFY(!QApplication::clipboard()->text().contains("o'k+.a"));
     }
 
     void markupAndEscapesStayText()

@@ -1,8 +1,10 @@
 #include "ui/notifications/channels_page.h"
 
+#include "core/filter/filter_text.h"
 #include "core/notify/discovery.h"
 #include "core/notify/sending.h"
 #include "core/text/units.h"
+#include "ui/filter/filter_bar.h"
 #include "ui/notifications/channel_model.h"
 #include "ui/notifications/channel_panel.h"
 #include "ui/notifications/composer.h"
@@ -14,6 +16,8 @@
 
 #include <QAction>
 #include <QSettings>
+
+#include <re2/re2.h>
 
 namespace Tusk {
 
@@ -82,8 +86,23 @@ void ChannelsPage::connectPanel()
     connect(m_panel, &ChannelPanel::picked, this, [this](const QString &path, const QStringList &channels) {
         if (channels.contains(path))
             m_composer->suggestChannel(path);
-        // FILTER
+        showOnly(path, channels);
     });
+}
+
+void ChannelsPage::showOnly(const QString &path, const QStringList &channels)
+{
+    FilterBar *bar = m_pane->filterBar();
+    if (channels.isEmpty() && bar->filter().text() != m_treeFilter) // The user has typed another since.
+        return;
+    if (channels.isEmpty())
+        m_treeFilter.clear();
+    else if (channels == QStringList{path})
+        m_treeFilter = "channel = " + filterValue(path);
+    else // A branch takes in the channels that are added to it later.
+        m_treeFilter =
+            "channel ~ " + filterValue('^' + QString::fromStdString(RE2::QuoteMeta(path.toStdString())) + "([.:/]|$)");
+    bar->apply(m_treeFilter);
 }
 
 bool ChannelsPage::listenTo(const QStringList &channels)

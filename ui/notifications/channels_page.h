@@ -28,6 +28,7 @@ public:
 private:
     void connectPanel();
     void setChannels(const QStringList &channels);
+    void showOnly(const QString &path, const QStringList &channels);
     void start();
     void findChannelsToAdd();
     void showIdle();
@@ -40,6 +41,7 @@ private:
     MessagePane *m_pane;
     QAction *m_startOrStop = nullptr;
     QStringList m_suggested;
+    QString m_treeFilter;
 };
 
 } // namespace Tusk

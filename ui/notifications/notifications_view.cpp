@@ -77,6 +77,12 @@ void NotificationsView::open(const QVariantMap &arguments)
     m_channels->listenTo(arguments.value("channels").toStringList());
 }
 
+QString NotificationsView::lossOnClose() const
+{
+    const QString loss = m_channels->pane().lossOnClose();
+    return loss.isEmpty() ? m_queue->pane().lossOnClose() : loss;
+}
+
 void NotificationsView::showEvent(QShowEvent *event)
 {
     View::showEvent(event);

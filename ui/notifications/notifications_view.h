@@ -20,6 +20,7 @@ public:
     explicit NotificationsView(ServerLink &server);
 
     void open(const QVariantMap &arguments) override;
+    QString lossOnClose() const override;
 
 protected:
     void showEvent(QShowEvent *event) override;
