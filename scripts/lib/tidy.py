@@ -60,16 +60,23 @@ def check(sources: list[Path], flags: list[str]) -> bool:
     return True
 
 
+def sources_in(compiled: Path) -> list[Path]:
+    if compiled.parent.name != "Unity":
+        return [compiled]
+    return [Path(name) for name in re.findall(r'^#include "(.+)"', compiled.read_text(), re.MULTILINE)]
+
+
 def main(build: str, *folders: str) -> int:
-    units: dict[Path, list[Path]] = defaultdict(list)
+    units: dict[Path, set[Path]] = defaultdict(set)
     flags: dict[Path, list[str]] = {}
     for entry in json.loads(Path(build, "compile_commands.json").read_text()):
-        source = Path(entry["file"])
-        generated = source.is_relative_to(Path(build).resolve())
-        if not generated and any(source.is_relative_to(ROOT / folder) for folder in folders or [""]):
-            unit = source if source.parent in PROGRAM_FOLDERS else source.parent
-            units[unit].append(source)
-            flags[unit] = flags_of(entry["command"])
+        for source in sources_in(Path(entry["file"])):
+            generated = source.is_relative_to(Path(build).resolve())
+            if not generated and any(source.is_relative_to(ROOT / folder) for folder in folders or [""]):
+                unit = source if source.parent in PROGRAM_FOLDERS else source.parent
+                units[unit].add(source)
+                if unit not in flags or source.name.endswith("_test.cpp"):
+                    flags[unit] = flags_of(entry["command"])
     PASSED.mkdir(parents=True, exist_ok=True)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         passed = list(pool.map(lambda unit: check(sorted(units[unit]), flags[unit]), units))
