@@ -13,12 +13,6 @@ std::map<std::string, Command::Entry> &Command::registry()
 
 int main(int argc, char **argv)
 {
-    // Qt's own event loop costs less for each wake-up, but the keychain answers only through GLib's.
-    const auto mayUseKeychain = [](std::string_view word) {
-        return word == "profiles" || word.starts_with("--profile");
-    };
-    if (std::none_of(argv + 1, argv + argc, mayUseKeychain))
-        qputenv("QT_NO_GLIB", "1");
     const QCoreApplication application(argc, argv);
     QCoreApplication::setOrganizationName("tuskscope");
     QCoreApplication::setApplicationName("tuskscope");

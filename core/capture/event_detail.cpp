@@ -15,6 +15,8 @@ QList<EventDetail::ColumnValues> EventDetail::columnsOf(const Event &event)
         };
         columns.append(
             {event.relation->columns[index], valueIn(event.before), valueIn(event.after), isChanged(event, index)});
+        if (event.relation->identity == 'f') // The server then flags every column as key.
+            columns.last().column.isKey = false;
     }
     return columns;
 }

@@ -42,8 +42,8 @@ Result<Demo::Servers> furnish(Sandbox &sandbox, const Context &context)
     TUSK_TRY(warehouse, Connection::open(servers.warehouse, context));
     TUSK_CHECK(runDemoScript(*warehouse, "tables.sql", context));
     TUSK_CHECK(warehouse->execute(
-        QString("CREATE SUBSCRIPTION warehouse CONNECTION %1 PUBLICATION shop WITH (create_slot = false)")
-            .arg(quoteLiteral(sandbox.uri())),
+        QString("CREATE SUBSCRIPTION warehouse CONNECTION %1 PUBLICATION shop WITH (create_slot = false%2)")
+            .arg(quoteLiteral(sandbox.uri()), major >= 14 ? ", streaming = on" : ""),
         context));
     return servers;
 }

@@ -90,7 +90,7 @@ QString Forecast::text() const
 
 std::optional<Forecast> forecastSlot(const Slot &slot, const ForecastInput &input)
 {
-    if (!slot.retained)
+    if (!slot.retained || slot.isOurs()) // A watch hands over to a fresh slot before any limit.
         return std::nullopt;
     if (slot.walStatus == u"unreserved")
         return Forecast{.kind = Forecast::Kind::Lost};
