@@ -31,6 +31,9 @@ MessagePane::MessagePane(const QString &name, ServerLink &server)
 {
     setObjectName(name);
     removeFramingChoice();
+    findChild<QWidget *>("sidePanels")->hide(); // The channel tree has the totals, and the detail needs the room.
+    findChild<QWidget *>("filter")->setProperty("placeholderText",
+                                                tr("Filter, such as  payload.total > 100  or  'any text'"));
     setUpDetail();
     connect(&server.service<SenderDirectory>(), &SenderDirectory::updated, list()->table()->viewport(),
             qOverload<>(&QWidget::update));
