@@ -28,9 +28,9 @@ void gatherColumnNames(const QJsonValue &node, QStringList &names)
 {
     if (const QJsonArray fields = node["ColumnRef"]["fields"].toArray(); !fields.isEmpty())
         names.append(fields.last()["String"]["sval"].toString());
-    for (const QJsonValue &child : node.toArray())
+    for (const QJsonValue child : node.toArray())
         gatherColumnNames(child, names);
-    for (const QJsonValue &child : node.toObject())
+    for (const QJsonValue child : node.toObject())
         gatherColumnNames(child, names);
 }
 

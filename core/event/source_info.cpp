@@ -24,7 +24,7 @@ QJsonArray namesToJson(const std::vector<std::string> &names)
 std::vector<std::string> namesFromJson(const QJsonValue &json)
 {
     std::vector<std::string> names;
-    for (const QJsonValue &name : json.toArray())
+    for (const QJsonValue name : json.toArray())
         names.push_back(name.toString().toStdString());
     return names;
 }
@@ -52,14 +52,14 @@ QJsonArray tableCatalogToJson(const TableCatalog &catalog)
 std::shared_ptr<const TableCatalog> tableCatalogFromJson(const QJsonArray &tables)
 {
     const auto catalog = std::make_shared<TableCatalog>();
-    for (const QJsonValue &table : tables) {
+    for (const QJsonValue table : tables) {
         TableFacts &facts =
             (*catalog)[{table["schema"].toString().toStdString(), table["table"].toString().toStdString()}];
         facts = {.identity = table["identity"].toString().toStdString()[0],
                  .isInherited = table["inherited"].toBool(),
                  .key = namesFromJson(table["key"]),
                  .generated = namesFromJson(table["generated"])};
-        for (const QJsonValue &column : table["columns"].toArray())
+        for (const QJsonValue column : table["columns"].toArray())
             facts.columns.push_back({column[0].toString().toStdString(), column[1].toString().toStdString()});
     }
     return catalog;

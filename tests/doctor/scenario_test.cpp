@@ -23,7 +23,7 @@ class ScenarioTest : public QObject
 
     void verifyCure(const QJsonObject &expected)
     {
-        for (const QJsonValue &table : expected["same"].toArray())
+        for (const QJsonValue table : expected["same"].toArray())
             QVERIFY2(m_stage.becomesSame(table.toString()), qPrintable(table.toString()));
         if (expected.contains("cured"))
             QTRY_COMPARE_WITH_TIMEOUT(m_stage.publisher.sql(expected["cured"].toString()), "t", 60'000);
@@ -60,11 +60,11 @@ private Q_SLOTS:
         const Doctor::Finding finding = diagnosis.findings.value(0);
         QVERIFY2(finding.id == id && finding.severity != Doctor::Severity::Info, qPrintable(report));
         VERIFY_CONTAINS(finding.object, expected["object"].toString());
-        for (const QJsonValue &text : expected["mentions"].toArray())
+        for (const QJsonValue text : expected["mentions"].toArray())
             VERIFY_CONTAINS(Doctor::findingText(finding), text.toString());
         for (const Doctor::Finding &each : diagnosis.findings) {
             QVERIFY2(Doctor::findingIds().contains(each.id), qPrintable(each.id));
-            for (const QJsonValue &text : expected["omits"].toArray())
+            for (const QJsonValue text : expected["omits"].toArray())
                 QVERIFY2(!Doctor::findingText(each).contains(text.toString()), qPrintable(report));
         }
 
