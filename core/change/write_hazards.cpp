@@ -97,7 +97,8 @@ Result<QList<PublicationMember>> readPublicationMembers(Connection &connection, 
         if (const std::optional<PublishedTable> limits = finder.limitsOf(table))
             members.append({table, *limits, finder.hazardsOf(table).value(0).reason});
     }
-    std::ranges::stable_partition(members, [](const PublicationMember &member) { return !member.hazard.isEmpty(); });
+    std::stable_partition(members.begin(), members.end(),
+                          [](const PublicationMember &member) { return !member.hazard.isEmpty(); });
     return members;
 }
 

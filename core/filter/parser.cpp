@@ -13,7 +13,7 @@ constexpr int DeepestFilter = 100;
 class FilterParser
 {
 public:
-    FilterParser(const QString &text, QTimeZone zone) : m_tokens(tokenizeFilter(text)), m_zone(std::move(zone)) {}
+    FilterParser(const QString &text, const QTimeZone &zone) : m_tokens(tokenizeFilter(text)), m_zone(zone) {}
 
     tl::expected<FilterNode, FilterMistake> parse()
     {

@@ -3,6 +3,8 @@
 #include "core/capture/capture_reader.h"
 #include "core/filter/filter.h"
 
+#include <QDeadlineTimer>
+
 namespace Tusk {
 
 /// The names that a capture holds, for completing and checking filters. Copies are cheap.

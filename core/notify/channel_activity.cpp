@@ -62,8 +62,8 @@ ChannelTally::News ChannelTally::advance()
         if (std::exchange(lastSender, event.id) != event.id && event.id != 0)
             news.senders.insert(event.id);
     });
-    for (auto &[channel, activity] : channels)
-        news.channels.insert(toQString(channel), std::move(activity));
+    for (const auto &[channel, activity] : channels)
+        news.channels.insert(toQString(channel), activity);
     news.position = m_cursor.position();
     return news;
 }

@@ -6,6 +6,8 @@
 #include <array>
 
 // What the Notifications view works out from a capture. All of it runs on a worker, and reads each event once.
+#include <QDeadlineTimer>
+
 namespace Tusk {
 
 /// Counts for each of the last steps of time.

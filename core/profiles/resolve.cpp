@@ -32,8 +32,8 @@ std::optional<QString> firstValue(const QList<KeywordSource> &sources, const QSt
 Profile ConnectionRequest::merged() const
 {
     Profile whole = profile;
-    for (auto source = overrides.rbegin(); source != overrides.rend(); ++source)
-        whole.keywords.insert(source->keywords);
+    std::for_each(overrides.rbegin(), overrides.rend(),
+                  [&](const KeywordSource &source) { whole.keywords.insert(source.keywords); });
     return whole;
 }
 

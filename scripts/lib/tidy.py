@@ -42,15 +42,20 @@ def with_headers(sources: list[Path]) -> list[Path]:
     return sorted(found)
 
 
-def check(sources: list[Path], flags: list[str]) -> bool:
+def check(sources: list[Path], flags: list[str], build: Path) -> bool:
     inputs = [ROOT / ".clang-tidy", *with_headers(sources)]
     stamp = PASSED / hashlib.sha256(b"".join(path.read_bytes() for path in inputs)).hexdigest()
     if stamp.exists():
         return True
     with tempfile.NamedTemporaryFile("w", suffix=".cpp") as unit:
-        unit.writelines(f'#include "{source}"\n' for source in sources)
+        # Tests may rely on their precompiled header; the product's files must include what they use.
+        is_test = sources[0].is_relative_to(ROOT / "tests")
+        first = [build / "tests/CMakeFiles/tuskscope-tests.dir/cmake_pch.hxx"] if is_test else []
+        unit.writelines(f'#include "{source}"\n' for source in first + sources)
         unit.flush()
         command = ["clang-tidy", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", unit.name, "--", *flags]
+        if is_test:  # Their long strings are split by clang-format.
+            command.insert(1, "--checks=-bugprone-suspicious-missing-comma")
         result = subprocess.run(command, capture_output=True, text=True, check=False)
     print(f"clang-tidy {sources[0].parent.relative_to(ROOT)}", flush=True)
     if result.returncode != 0:
@@ -75,11 +80,11 @@ def main(build: str, *folders: str) -> int:
             if not generated and any(source.is_relative_to(ROOT / folder) for folder in folders or [""]):
                 unit = source if source.parent in PROGRAM_FOLDERS else source.parent
                 units[unit].add(source)
-                if unit not in flags or source.name.endswith("_test.cpp"):
+                if unit not in flags or "tuskscope-tests" in entry["command"]:
                     flags[unit] = flags_of(entry["command"])
     PASSED.mkdir(parents=True, exist_ok=True)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        passed = list(pool.map(lambda unit: check(sorted(units[unit]), flags[unit]), units))
+        passed = list(pool.map(lambda unit: check(sorted(units[unit]), flags[unit], Path(build).resolve()), units))
     return 0 if all(passed) else 1
 
 

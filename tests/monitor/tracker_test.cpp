@@ -65,6 +65,23 @@ private Q_SLOTS:
         QCOMPARE(forecastOf(follow({.written = steady, .volume = 2 * KeepSize}, 8).last()), "lost in about 17 min");
     }
 
+    void makesNoForecastForAWatchOfOurs()
+    {
+        const auto forecastFor = [](const QString &name) {
+            Tracker tracker;
+            Observation last;
+            for (int second = 0; second <= 200; second += 2) {
+                Snapshot snapshot = snapshotAt({steady}, second);
+                snapshot.slots[0].name = name;
+                snapshot.slots[0].isTemporary = true;
+                last = tracker.add(snapshot, {2s});
+            }
+            return last.slotTrends[name].forecast;
+        };
+        QVERIFY(forecastFor("theirs"));
+        QVERIFY(!forecastFor("tuskscope_0badcafe"));
+    }
+
     void forecastsCatchingUp()
     {
         const Course course{[](int second) { return 500 + second; }, [](int second) { return 3 * second; }, true};

@@ -44,7 +44,7 @@ QString sourcePath(const QString &relative);
 
 #define VERIFY_CONTAINS(text, part)                                                                                    \
     do {                                                                                                               \
-        const QString wholeText(text);                                                                                 \
+        const auto &wholeText = QString(text);                                                                         \
         QVERIFY2(wholeText.contains(part), qPrintable(QString("no \"%1\" in: %2").arg(QString(part), wholeText)));     \
     } while (false)
 

@@ -24,7 +24,7 @@ void paintLine(QPainter &painter, const PlotFrame &frame, const QList<ChartPoint
         if (style != LineStyle::Hairline)
             painter.drawPolyline(run.translated(0.3, -0.6));
         if (style == LineStyle::Filled) {
-            run += QPolygonF({{run.last().x(), frame.area.bottom()}, {run.first().x(), frame.area.bottom()}});
+            run += QList<QPointF>{{run.last().x(), frame.area.bottom()}, {run.first().x(), frame.area.bottom()}};
             painter.save();
             painter.setRenderHint(QPainter::Antialiasing, false);
             painter.setPen(Qt::NoPen);

@@ -197,7 +197,8 @@ void ComparePane::showComparison(const Comparison &comparison)
 {
     constexpr qsizetype LongestScriptShown = 200'000;
     m_comparison = comparison;
-    std::ranges::stable_partition(m_comparison.tables, &TableComparison::differs);
+    std::stable_partition(m_comparison.tables.begin(), m_comparison.tables.end(),
+                          std::mem_fn(&TableComparison::differs));
     m_verdict->setText(comparisonVerdict(comparison));
     const QString script = repairScript(comparison);
     // The shortened script stops before its COMMIT, so that it changes nothing if it is run.

@@ -52,8 +52,8 @@ FilterBar::FilterBar() : m_strip(new ToolStrip), m_edit(new FilterEdit), m_remar
 void FilterBar::setCapture(const CapturePtr &capture)
 {
     // The last hold on a capture may delete gigabytes, which must not happen on this thread.
-    m_worker.post(
-        [old = std::exchange(m_learner, capture ? std::make_shared<Learner>(CaptureReader(capture)) : nullptr)] {});
+    m_worker.post([old = std::exchange(m_learner, capture ? std::make_shared<Learner>(Learner{CaptureReader(capture)})
+                                                          : nullptr)] {});
     m_learntThrough = 0;
     m_edit->setVocabulary({});
     learnNames();

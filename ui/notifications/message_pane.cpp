@@ -126,7 +126,7 @@ void MessagePane::showEnd(const std::optional<Error> &error, const LiveCapture::
         states()->showError(tr("No messages can be shown"), *error);
         states()->addButton(tr("Try again"), again);
     }
-    Q_EMIT ended(error.has_value());
+    Q_EMIT ended(error.has_value()); // NOLINT(readability-misleading-indentation): Q_EMIT is empty.
     Q_EMIT runningChanged();
 }
 

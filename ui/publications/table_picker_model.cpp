@@ -18,7 +18,7 @@ void TablePickerModel::setTables(const QList<CatalogTable> &tables, const QList<
         const PublishedTable limits = byName.value({table.schema, table.name});
         m_entries.append({table, !limits.name.isEmpty(), limits.columns, limits.rowFilter});
     }
-    std::ranges::stable_partition(m_entries, &Entry::isPicked);
+    std::stable_partition(m_entries.begin(), m_entries.end(), std::mem_fn(&Entry::isPicked));
     for (const Entry &entry : std::as_const(m_entries)) {
         m_shown.append(int(m_searchTexts.size()));
         m_searchTexts.append(entry.table.label().toCaseFolded());

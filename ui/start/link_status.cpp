@@ -17,7 +17,7 @@ namespace {
 
 void showLinkDetails(QWidget *parent, const ServerLink &server)
 {
-    const LinkSecurity security = server.security();
+    const LinkSecurity &security = server.security();
     auto *dialog = new QDialog(parent);
     dialog->setObjectName("linkDetails");
     dialog->setWindowTitle(tr("Connection security"));
