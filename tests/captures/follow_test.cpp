@@ -36,7 +36,7 @@ class FollowTest : public QObject
         return values.join(' ');
     }
 
-    CapturePtr captureOf(const QString &slot, const QStringList &statements, const QMap<QString, QString> &options = {})
+    CapturePtr captureOf(const QString &slot, const QStringList &statements, QMap<QString, QString> options = {})
     {
         m_server.sql(QString("SELECT pg_create_logical_replication_slot('%1', 'pgoutput')").arg(slot));
         for (const QString &statement : statements)
