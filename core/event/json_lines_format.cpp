@@ -87,7 +87,8 @@ void writeColumnList(std::string_view opening, const Event &event, const ColumnK
 
 } // namespace
 
-Status JsonLinesFormat::write(const Record &, const Event &event, TextBuffer &out)
+// Inlined, the many short literals become single stores.
+[[gnu::flatten]] Status JsonLinesFormat::write(const Record &, const Event &event, TextBuffer &out)
 {
     out << "{\"kind\":\"" << kindName(event.kind) << '"';
     if (!event.is(DefinitionKinds))

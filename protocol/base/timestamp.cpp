@@ -32,8 +32,24 @@ char *Timestamp::writeTo(char *out) const
     int month = 0;
     int day = 0;
     time.date.getDate(&year, &month, &day);
-    return fmt::format_to(out, FMT_COMPILE("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}.{:06}Z"), year, month, day, time.hour,
-                          time.minute, time.second, time.micro);
+    // Every commit has a time, and fmt's padding is slow.
+    const auto writeDigits = [&out](int number, int width, char after) {
+        for (int place = width - 1; place >= 0; --place, number /= 10)
+            out[place] = char('0' + number % 10);
+        out[width] = after;
+        out += width + 1;
+    };
+    if (year >= 1000 && year <= 9999)
+        writeDigits(year, 4, '-');
+    else
+        out = fmt::format_to(out, FMT_COMPILE("{:04}-"), year);
+    writeDigits(month, 2, '-');
+    writeDigits(day, 2, 'T');
+    writeDigits(time.hour, 2, ':');
+    writeDigits(time.minute, 2, ':');
+    writeDigits(time.second, 2, '.');
+    writeDigits(time.micro, 6, 'Z');
+    return out;
 }
 
 QString Timestamp::toString() const

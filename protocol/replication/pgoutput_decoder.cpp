@@ -222,7 +222,8 @@ Status PgoutputDecoder::readRow(FieldReader &in, EventKind kind, Lsn lsn)
     return {};
 }
 
-Status PgoutputDecoder::readTuple(FieldReader &in, const Relation &relation, bool keyOnly, Tuple &tuple)
+[[gnu::flatten]] Status PgoutputDecoder::readTuple(FieldReader &in, const Relation &relation, bool keyOnly,
+                                                   Tuple &tuple)
 {
     const size_t count = in.number<quint16>("Columns");
     if (count != relation.columns.size())

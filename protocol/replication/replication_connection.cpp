@@ -111,7 +111,7 @@ Status ReplicationConnection::start(const QString &slot, Lsn from, const QMap<QS
     return m_connection->beginCopyBoth(startCommand(slot, from, options), context);
 }
 
-Result<bool> ReplicationConnection::next(StreamMessage &message)
+[[gnu::flatten]] Result<bool> ReplicationConnection::next(StreamMessage &message)
 {
     while (const std::optional<Frame> frame = m_connection->transport().nextFrame()) {
         if (frame->tag != Backend::CopyDataTag) [[unlikely]] {

@@ -121,8 +121,10 @@ void TimeChart::layOut()
     m_visible.clear();
     double low = std::numeric_limits<double>::infinity();
     double high = 0;
+    // Many lines hide one another's detail anyway, and each point keeps its least and greatest value.
+    const qint64 step = m_frame.timePerPixel() * (m_series.size() > SmoothLineLimit ? 3 : 1);
     for (const ChartSeries &line : std::as_const(m_series)) {
-        m_visible.append(reduced(pointsAround(line.points, m_frame.range), m_frame.timePerPixel()));
+        m_visible.append(reduced(pointsAround(line.points, m_frame.range), step));
         for (const ChartPoint &point : std::as_const(m_visible.last())) {
             low = std::fmin(low, point.low);
             high = std::fmax(high, point.high);
