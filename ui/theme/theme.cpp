@@ -74,6 +74,8 @@ Theme::Theme() : m_systemIsDark(QApplication::palette().window().color().lightne
     QFont font = QApplication::font();
     font.setFamilies({"Inter", font.family()});
     font.setPointSizeF(Preferences::current().fontSize - 0.5); // Inter runs large.
+    // Loading Inter's shaping tables stalls the window at each new size, and its ligatures turn "->" into an arrow.
+    font.setStyleStrategy(QFont::PreferNoShaping);
     QApplication::setFont(font);
 }
 
