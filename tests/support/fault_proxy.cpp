@@ -47,7 +47,7 @@ private:
             client->setParent(nullptr);
             client->setSocketOption(QTcpSocket::LowDelayOption, 1);
             const Link &link =
-                m_links.emplace_back(std::unique_ptr<QTcpSocket>(client), std::make_unique<QTcpSocket>());
+                m_links.emplace_back(Link{std::unique_ptr<QTcpSocket>(client), std::make_unique<QTcpSocket>()});
             link.server->setReadBufferSize(BufferSize);
             link.server->connectToHost(QHostAddress::LocalHost, m_target);
         }
