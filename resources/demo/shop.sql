@@ -32,9 +32,10 @@ CREATE TRIGGER announce AFTER UPDATE OF stock ON products FOR EACH ROW WHEN (NEW
 
 CREATE FUNCTION place_order(service text) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
-    product products := (SELECT p FROM products AS p ORDER BY random() LIMIT 1);
+    product products;
     amount integer := 1 + floor(random() * 3);
 BEGIN
+    SELECT * INTO product FROM products ORDER BY random() LIMIT 1;
     INSERT INTO orders (id, total, changed_by, meta)
     VALUES (nextval('order_ids'), product.price * amount, service, jsonb_build_object(
         'customer', jsonb_build_object('id', 1 + floor(random() * 40), 'country', (ARRAY['DE', 'JP', 'BR'])[amount]),
