@@ -72,7 +72,7 @@ void onTerminationRequest(std::function<void()> handler)
 
     struct sigaction action = {};
     action.sa_handler = [](int) { sem_post(&requested); };
-    action.sa_flags = int(SA_RESETHAND | SA_RESTART);
+    action.sa_flags = SA_RESTART;
     for (const int number : {SIGINT, SIGTERM, SIGHUP})
         sigaction(number, &action, nullptr);
     signal(SIGPIPE, SIG_IGN);
@@ -81,6 +81,10 @@ void onTerminationRequest(std::function<void()> handler)
         while (sem_wait(&requested) != 0) {
         }
         handler();
+        // One request can arrive twice: timeout(1) signals the process, and then its group.
+        std::this_thread::sleep_for(std::chrono::seconds(1));
+        for (const int number : {SIGINT, SIGTERM, SIGHUP})
+            signal(number, SIG_DFL);
     }).detach();
 }
 

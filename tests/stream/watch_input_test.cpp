@@ -153,6 +153,15 @@ private Q_SLOTS:
         VERIFY_CONTAINS(watch.output(), "in the middle of a message");
     }
 
+    void aDoubledSignalStillEndsItCleanly()
+    {
+        Watch watch(m_server.uri(), {"--publication", "everything"});
+        watch.awaitReady();
+        for (int left = 5; left > 0; --left, QThread::usleep(100))
+            Platform::sendSignal(watch.process().processId(), Platform::Signal::Interrupt);
+        QCOMPARE(watch.finish(), 0);
+    }
+
     void aClosedPipeEndsTheWatch()
     {
         Program shell({"-c", R"("$@" | true; echo "${PIPESTATUS[0]}")", "-", Program::builtProgram("tuskscope-cli"),
