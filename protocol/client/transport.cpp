@@ -156,6 +156,7 @@ void Transport::write(QByteArrayView bytes)
 
 void Transport::send(QByteArrayView bytes)
 {
+    m_answerSize = 0;
     if (!m_tls) {
         write(bytes);
         return;
@@ -232,7 +233,12 @@ Result<Frame> Transport::receive(const Context &context)
         if (const std::optional<Frame> frame = nextFrame())
             return *frame;
         TUSK_CHECK(context.check());
-        TUSK_CHECK(readMore(context));
+        // Only a long answer is paced, so that a short one never waits.
+        if (m_answerSize > SocketBufferSize)
+            m_pacer.beforeRead(context.token);
+        TUSK_TRY(count, readMore(context));
+        m_pacer.afterRead(count);
+        m_answerSize += count;
     }
 }
 

@@ -3,6 +3,7 @@
 #include "protocol/base/context.h"
 #include "protocol/client/connection_config.h"
 #include "protocol/client/link_security.h"
+#include "protocol/client/read_pacer.h"
 #include "protocol/wire/frame_buffer.h"
 
 class QTcpSocket;
@@ -60,6 +61,8 @@ private:
     QString m_address;
     LinkSecurity m_security;
     FrameBuffer m_frames;
+    ReadPacer m_pacer{64 << 10, 3ms};
+    qint64 m_answerSize = 0; ///< Received since we last sent.
     quint32 m_messageLimit = FrameBuffer::MaxMessageSize;
 };
 

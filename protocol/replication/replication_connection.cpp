@@ -13,11 +13,8 @@ QString replicationLiteral(QString text)
     return '\'' + text.replace('\'', "''") + '\'';
 }
 
-// A client that reads each message at once makes the server send a packet for each, which halves its speed. So after a
-// short read we let messages gather; a distant link under load has no short reads, and is never slowed. On loopback a
-// small window makes the gathering free for the server too. Elsewhere it would cap the rate at window / round trip.
-constexpr int ShortRead = 8 << 10;
-constexpr auto GatherTime = 10ms;
+// With a small window, what gathers between our reads costs the server no packets. Beyond loopback it would cap the
+// rate at window / round trip.
 constexpr int LoopbackWindow = 32 << 10;
 
 } // namespace
@@ -152,10 +149,9 @@ Status ReplicationConnection::handleOther(const Frame &frame)
 
 Status ReplicationConnection::readMore(const Context &context, const std::function<bool()> &interrupted)
 {
-    if (m_lastReadSize > 0 && m_lastReadSize < ShortRead)
-        context.token.sleepFor(GatherTime);
+    m_pacer.beforeRead(context.token);
     const Result<qsizetype> read = m_connection->transport().readMore(context, interrupted);
-    m_lastReadSize = read.value_or(0);
+    m_pacer.afterRead(read.value_or(0));
     return read || read.error().kind == Error::Kind::TimedOut ? Status() : fail(read.error());
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "protocol/client/connection.h"
+#include "protocol/client/read_pacer.h"
 #include "protocol/replication/record.h"
 
 namespace Tusk {
@@ -66,7 +67,7 @@ private:
     Status handleOther(const Frame &frame);
 
     ConnectionPtr m_connection;
-    qsizetype m_lastReadSize = 0;
+    ReadPacer m_pacer{8 << 10, 25ms};
     bool m_isCreatingSlot = false;
 };
 
