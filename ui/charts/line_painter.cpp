@@ -4,6 +4,22 @@
 
 namespace Tusk {
 
+/// Piece by piece: the time to fill one polygon grows with the square of its spikes.
+static void fillBelow(QPainter &painter, const QPolygonF &line, double bottom, const QColor &color)
+{
+    painter.save();
+    painter.setRenderHint(QPainter::Antialiasing, false);
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(color);
+    for (qsizetype index = 1; index < line.size(); ++index) {
+        const QPointF piece[] = {
+            line[index - 1], line[index], {line[index].x(), bottom}, {line[index - 1].x(), bottom}};
+        if (piece[0].x() < piece[1].x())
+            painter.drawConvexPolygon(piece, std::size(piece));
+    }
+    painter.restore();
+}
+
 void paintLine(QPainter &painter, const PlotFrame &frame, const QList<ChartPoint> &points, QColor color,
                LineStyle style)
 {
@@ -23,15 +39,8 @@ void paintLine(QPainter &painter, const PlotFrame &frame, const QList<ChartPoint
         painter.drawPolyline(run);
         if (style != LineStyle::Hairline)
             painter.drawPolyline(run.translated(0.3, -0.6));
-        if (style == LineStyle::Filled) {
-            run += QList<QPointF>{{run.last().x(), frame.area.bottom()}, {run.first().x(), frame.area.bottom()}};
-            painter.save();
-            painter.setRenderHint(QPainter::Antialiasing, false);
-            painter.setPen(Qt::NoPen);
-            painter.setBrush(faint);
-            painter.drawPolygon(run);
-            painter.restore();
-        }
+        if (style == LineStyle::Filled)
+            fillBelow(painter, run, frame.area.bottom(), faint);
         run.clear();
     };
     for (const ChartPoint &point : points) {
