@@ -97,7 +97,7 @@ Status CaptureReader::decode(const Capture::Block &block, Decoder &decoder, qint
         TUSK_TRY(events, decoder.decode(record));
         if (number + qint64(events.size()) > end)
             return damaged(block, tr("it holds more events than its index counts"));
-        if (!events.empty() && !visitor(number, record, events))
+        if (!visitor(number, record, events))
             return {};
         number += qint64(events.size());
     }

@@ -20,7 +20,7 @@ public:
 
     /// The block's records, uncompressed; they live until another block is read.
     Result<std::string_view> records(const Capture::Block &block);
-    /// What cannot be read of a damaged block is visited as one gap.
+    /// A record may hold no events. What cannot be read of a damaged block is visited as one gap.
     void visitRecords(const Capture::Block &block, const RecordVisitor &visitor);
     void visit(const Capture::Block &block, const Visitor &visitor);
     /// Visits one event, and lists the protocol fields of its message first.

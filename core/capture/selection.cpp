@@ -8,16 +8,18 @@
 
 namespace Tusk {
 
-quint32 Selection::Lane::count(const Capture::Block &block)
+quint32 Selection::Lane::count(const Capture::Block &block, BlockExcerpt &excerpt)
 {
     const Result<std::string_view> records = reader.records(block);
     if (records && !(block.summary.kinds & kindMask(EventKind::Gap)) &&
         !matcher->mayMatchIn(*records, reader.capture().source().plugin))
         return 0;
     quint32 matches = 0;
-    reader.visitRecords(block, [&](qint64, const Record &record, Events events) {
+    reader.visitRecords(block, [&](qint64 number, const Record &record, Events events) {
+        const quint32 before = matches;
         for (const Event &event : events)
             matches += matcher->matches(record, event) ? 1 : 0;
+        excerpt.offer(number, record, events, matches > before);
         return true;
     });
     return matches;
@@ -56,7 +58,10 @@ void Selection::extend(QDeadlineTimer deadline)
     for (const qsizetype end = capture().blockCount(); qsizetype(m_rowsThrough.size()) < end;) {
         std::vector<Job> jobs = nextJobs(end);
         runJobs(jobs);
-        for (const Job &job : jobs) {
+        m_excerpts.clear();
+        for (Job &job : jobs) {
+            if (job.excerpt.isUsable())
+                m_excerpts.emplace(m_rowsThrough.size(), std::move(job.excerpt));
             const quint32 count = m_keepsTransactions ? countKept(job) : job.count.value_or(0);
             m_rowsThrough.push_back(rowCount() + count);
             m_examined = job.block.firstEvent + job.block.summary.events;
@@ -103,7 +108,7 @@ void Selection::runJobs(std::vector<Job> &jobs)
             if (m_keepsTransactions)
                 job.marks = lane.marks(job.block);
             else if (!job.count)
-                job.count = lane.count(job.block);
+                job.count = lane.count(job.block, job.excerpt);
         }
     };
     const size_t unread = std::ranges::count_if(jobs, [](const Job &job) { return !job.count; });
@@ -139,9 +144,14 @@ void Selection::visitMatches(qsizetype index, const CaptureReader::Visitor &visi
     const Capture::Block block = capture().block(index);
     Lane &lane = m_lanes.front();
     if (!m_keepsTransactions) {
-        lane.reader.visit(block, [&](qint64 number, const Record &record, const Event &event) {
+        const auto visitMatch = [&](qint64 number, const Record &record, const Event &event) {
             return !lane.matcher->matches(record, event) || visitor(number, record, event);
-        });
+        };
+        if (const auto excerpt = m_excerpts.find(index);
+            excerpt != m_excerpts.end() && index >= capture().droppedBlocks())
+            excerpt->second.visit(capture().source().plugin, visitMatch);
+        else
+            lane.reader.visit(block, visitMatch);
         return;
     }
 
@@ -214,7 +224,7 @@ Status visitMatches(const CapturePtr &capture, const std::shared_ptr<EventMatche
     while (goesOn && (row - selection.rowsDropped() < selection.rowCount() || selection.eventsExamined() < end)) {
         TUSK_CHECK(context.check());
         if (row - selection.rowsDropped() >= selection.rowCount())
-            selection.extend(QDeadlineTimer(20ms));
+            selection.extend(QDeadlineTimer(0ms)); // Only the last blocks counted have excerpts.
         const qint64 first = std::max<qint64>(row - selection.rowsDropped(), 0);
         const qint64 count = std::min(RowsPerStep, selection.rowCount() - first);
         selection.visitRows(first, count, visitOne);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/capture/capture_reader.h"
+#include "core/capture/block_excerpt.h"
 #include "core/event/event_matcher.h"
 #include "core/event/transaction_keeper.h"
 #include "protocol/base/context.h"
@@ -15,7 +15,7 @@ public:
     /// The blocks before `firstBlock` are left out.
     Selection(const CapturePtr &capture, const std::shared_ptr<EventMatcher> &matcher, qsizetype firstBlock = 0);
 
-    /// Counts further, until the capture's present end or the deadline.
+    /// Counts at least a few blocks further, and then until the capture's present end or the deadline.
     void extend(QDeadlineTimer deadline);
     qint64 rowCount() const { return m_rowsThrough.empty() ? 0 : m_rowsThrough.back(); }
     qint64 eventsExamined() const { return m_examined; }
@@ -41,7 +41,7 @@ private:
     /// What one thread works with.
     struct Lane
     {
-        quint32 count(const Capture::Block &block);
+        quint32 count(const Capture::Block &block, BlockExcerpt &excerpt);
         std::vector<Mark> marks(const Capture::Block &block);
 
         CaptureReader reader;
@@ -53,6 +53,7 @@ private:
         Capture::Block block;
         std::optional<quint32> count;
         std::vector<Mark> marks;
+        BlockExcerpt excerpt;
     };
 
     /// What is needed to judge a block's transactions again.
@@ -72,7 +73,8 @@ private:
     void visitMatches(qsizetype index, const CaptureReader::Visitor &visitor);
 
     std::vector<Lane> m_lanes;
-    std::vector<qint64> m_rowsThrough; ///< By block: the matches in it and before it.
+    std::vector<qint64> m_rowsThrough;            ///< By block: the matches in it and before it.
+    std::map<qsizetype, BlockExcerpt> m_excerpts; ///< By block, of those counted last.
     bool m_lastWasOpen = false;
     qint64 m_examined = 0;
     qsizetype m_droppedBlocks = 0;
