@@ -10,11 +10,6 @@ namespace {
 
 constexpr Error::Kind Refused = Error::Kind::Refused;
 
-QString lastSlotHint()
-{
-    return tr("A real consumer could then be locked out. On the command line, --yes allows it.");
-}
-
 /// The slot's row; empty if it is still to be created.
 Result<std::optional<Row>> findSourceSlot(Connection &connection, const WatchOptions &options, const Context &context)
 {
@@ -51,8 +46,11 @@ Status checkCapacity(const StreamCapacity &capacity, bool needsSlot, bool mayTak
             return fail(Refused, tr("No %1 is free: %2 is %3.").arg(what, setting).arg(most),
                         tr("Free one, or raise the limit."), fix);
         if (free == 1 && !mayTakeLast)
-            return fail(Refused, tr("Watching would take the last free %1 of %2.").arg(what).arg(most), lastSlotHint(),
-                        fix);
+            return fail({.kind = Refused,
+                         .message = tr("Watching would take the last free %1 of %2.").arg(what).arg(most),
+                         .hint = tr("A real consumer could then be locked out. On the command line, --yes allows it."),
+                         .fix = fix,
+                         .reason = Error::Reason::LastFreeSlot});
         return {};
     };
     if (needsSlot)
@@ -81,8 +79,10 @@ Status choosePublications(WatchPlan &plan, Connection &connection, const WatchOp
                 tr("Using the publications that the slot's consumer asks for: %1.").arg(names.join(", ")));
     }
     if (names.isEmpty() && existing.isEmpty())
-        return fail(Refused, tr("pgoutput needs a publication, and database %1 has none.").arg(plan.source.database),
-                    tr("The test_decoding plugin needs none."));
+        return fail({.kind = Refused,
+                     .message = tr("pgoutput needs a publication, and database %1 has none.").arg(plan.source.database),
+                     .hint = tr("The test_decoding plugin needs none."),
+                     .reason = Error::Reason::NoUsablePublication});
     if (names.isEmpty() && options.mode == WatchMode::Consume)
         return fail(
             Refused, tr("Name the publications to consume."),
@@ -120,12 +120,12 @@ Status choosePlugin(WatchPlan &plan, const WatchOptions &options, const QString 
 
 bool needsLastSlot(const Error &error)
 {
-    return error.hint == lastSlotHint();
+    return error.reason == Error::Reason::LastFreeSlot;
 }
 
 bool lacksPublication(const Error &error)
 {
-    return error.hint.contains("test_decoding");
+    return error.reason == Error::Reason::NoUsablePublication;
 }
 
 Result<WatchPlan> planWatch(ConnectionPtr &connection, const WatchOptions &options, const Context &context)
@@ -216,6 +216,7 @@ Error explainStreamError(Error error, const WatchPlan &plan)
     } else if (error.sqlState() == "42704" && plugin == "pgoutput" && plan.slotExists) {
         error.hint = tr("A publication cannot show changes that are older than itself. Copy the slot with the "
                         "test_decoding plugin to see them.");
+        error.reason = Error::Reason::NoUsablePublication;
     }
     return error;
 }

@@ -40,11 +40,15 @@ struct Error
         File,
     };
 
+    /// A cause that some caller acts on. Code never matches an error's words, which may be translated.
+    enum class Reason { None, TlsHandshake, LastFreeSlot, NoUsablePublication, OutputClosed };
+
     Kind kind = Kind::Input;
     QString message;
     QString hint; ///< The next step, in words.
     QString fix;  ///< SQL that mends it.
     ServerMessage server;
+    Reason reason = Reason::None;
 
     static Error fromServer(const ServerMessage &message);
 

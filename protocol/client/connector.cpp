@@ -3,7 +3,6 @@
 #include "protocol/auth/authenticator.h"
 #include "protocol/base/quoting.h"
 #include "protocol/client/keywords.h"
-#include "protocol/client/tls_session.h"
 
 #include <QHostInfo>
 
@@ -154,7 +153,7 @@ Status Connector::attempt(const QString &address, bool wantsTls)
         const Result<bool> isEncrypted = link.startTls(config(), m_context).or_else(noteFailure);
         if (!isEncrypted) {
             const Error::Kind kind = isEncrypted.error().kind;
-            m_mayChangeTls = kind == Error::Kind::File || isEncrypted.error().sqlState() == TlsSession::HandshakeFailed;
+            m_mayChangeTls = kind == Error::Kind::File || isEncrypted.error().reason == Error::Reason::TlsHandshake;
             return fail(kind == Error::Kind::Protocol ? notPostgres(config()) : isEncrypted.error());
         }
         isOnlyWay = !*isEncrypted;

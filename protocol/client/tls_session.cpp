@@ -64,7 +64,7 @@ Result<bool> TlsSession::handshake()
     if (SSL_get_error(m_ssl.get(), outcome) == SSL_ERROR_WANT_READ)
         return false;
     Error error = handshakeError();
-    error.server.fields.insert('C', HandshakeFailed);
+    error.reason = Error::Reason::TlsHandshake;
     return fail(error);
 }
 

@@ -14,9 +14,6 @@ namespace Tusk {
 class TlsSession
 {
 public:
-    /// The SQLSTATE of a failed handshake, after which sslmode=prefer goes on without TLS.
-    static constexpr auto HandshakeFailed = "08001";
-
     static Result<std::unique_ptr<TlsSession>> create(const ConnectionConfig &config);
 
     void feed(QByteArrayView received);

@@ -1,3 +1,4 @@
+#include "core/stream/watch_preview.h"
 #include "tests/stream/watching.h"
 #include "tests/support/fault_proxy.h"
 
@@ -75,6 +76,19 @@ private Q_SLOTS:
         VERIFY_CONTAINS(refusal(m_server.uri(), {"--publication", "Everything"}), "Its publications: everything.");
         SKIP_BEFORE_VERSION(m_server, 12);
         VERIFY_CONTAINS(refusal(m_server.uri(), {"--copy-of", "nope"}), "Slot nope does not exist");
+    }
+
+    void tellsWhenAPublicationIsAllThatItLacks()
+    {
+        const auto lacksOne = [this](const WatchOptions &options) {
+            const Result<ChangePlan> preview = previewWatch(m_server.config(), options, {});
+            return !preview && lacksPublication(preview.error());
+        };
+        m_server.sql("ALTER PUBLICATION everything RENAME TO test_decoding");
+        const bool forAMisspeltName = lacksOne({.publications = {"misspelt"}});
+        m_server.sql("DROP PUBLICATION test_decoding");
+        QVERIFY(!forAMisspeltName);
+        QVERIFY(lacksOne({.plugin = "pgoutput"}));
     }
 
     void asksBeforeTakingTheLastSlot()
