@@ -5,7 +5,13 @@
 
 namespace Tusk {
 
-enum class ExitStatus { Done = 0, Failed = 1, WrongUsage = 2, FoundSomething = 3 };
+enum class ExitStatus {
+    Done = 0,
+    Failed = 1,
+    WrongUsage = 2,
+    FoundSomething = 3,
+    OutputClosed = 141, ///< What a shell reports for a tool that SIGPIPE ended.
+};
 
 /// One command of tuskscope-cli. A file in commands/ defines it and registers it:
 ///     const CommandRegistration<Watch> registration("watch", QT_TR_NOOP("Show changes as they happen"));

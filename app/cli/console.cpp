@@ -2,16 +2,20 @@
 
 #include "core/text/escaping.h"
 
+#include <cerrno>
 #include <cstdio>
 
 namespace Tusk {
 
 Status writeOutput(std::string_view bytes)
 {
-    if (!bytes.empty() &&
-        (std::fwrite(bytes.data(), 1, bytes.size(), stdout) != bytes.size() || std::fflush(stdout) != 0))
-        return fail(Error::Kind::File, tr("Cannot write to standard output: %1.").arg(qt_error_string(errno)));
-    return {};
+    if (bytes.empty() ||
+        (std::fwrite(bytes.data(), 1, bytes.size(), stdout) == bytes.size() && std::fflush(stdout) == 0))
+        return {};
+    const int cause = errno;
+    return fail({.kind = Error::Kind::File,
+                 .message = tr("Cannot write to standard output: %1.").arg(qt_error_string(cause)),
+                 .reason = cause == EPIPE ? Error::Reason::OutputClosed : Error::Reason::None});
 }
 
 void say(const QString &text)

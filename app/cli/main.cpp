@@ -33,7 +33,9 @@ int main(int argc, char **argv)
 
     const Context context;
     Platform::onTerminationRequest([token = context.token] { token.cancel(); });
-    const Result<ExitStatus> status = chosen->run(context);
+    Result<ExitStatus> status = chosen->run(context);
+    if (!status && status.error().reason == Error::Reason::OutputClosed)
+        status = ExitStatus::OutputClosed;
     if (!status)
         say(tr("error: %1").arg(status.error().toString()));
     commands.clear();

@@ -72,6 +72,27 @@ private Q_SLOTS:
         VERIFY_CONTAINS(live.errors(), "never overwrites");
     }
 
+    void aClosedPipeEndsItQuietlyAndLosesNothing()
+    {
+        const auto intoHead = [](const QStringList &arguments) {
+            Program shell(QStringList{"-c", R"("$@" | head -n 1 > /dev/null; echo "status ${PIPESTATUS[0]}")", "-",
+                                      Program::builtProgram("tuskscope-cli")} +
+                              arguments,
+                          "bash");
+            shell.finish();
+            return shell.errors() + QString::fromUtf8(shell.output());
+        };
+        catchUp();
+        m_server.sql("INSERT INTO t SELECT n, repeat('x', 100) FROM generate_series(1, 10000) AS n");
+        const QString consumed = intoHead(QStringList{"watch", "-d", m_server.uri(), "--yes"} + consume());
+        QVERIFY2(consumed.endsWith("status 141\n") && !consumed.contains("error"), qPrintable(consumed));
+        QTRY_COMPARE_WITH_TIMEOUT(m_server.sql("SELECT count(*) FROM pg_replication_slots WHERE active"), "0", 30'000);
+        catchUp();
+        QCOMPARE(insertedIds(readCapture(capturePath())), idsUpTo(10'000));
+        QCOMPARE(intoHead({"read", capturePath()}), "status 141\n");
+        QCOMPARE(intoHead({"query", "-d", m_server.uri(), "-c", "TABLE t"}), "status 141\n");
+    }
+
     void confirmsAnIdleServersPosition()
     {
         m_server.sql("CREATE DATABASE elsewhere");

@@ -184,7 +184,8 @@ private Q_SLOTS:
         QVERIFY(shell.waitForError("ready"));
         m_server.sql("INSERT INTO t VALUES (1)");
         QCOMPARE(shell.finish(), 0);
-        QCOMPARE(shell.output(), "1\n");
+        QCOMPARE(shell.output(), "141\n");
+        QVERIFY2(!shell.errors().contains("error"), qPrintable(shell.errors()));
         QTRY_COMPARE(m_server.sql("SELECT count(*) FROM pg_replication_slots"), "0");
     }
 };

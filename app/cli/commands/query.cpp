@@ -122,6 +122,8 @@ public:
         QElapsedTimer clock;
         clock.start();
         if (const Status ran = runScript(*connection, m_script, printer, context); !ran) {
+            if (ran.error().reason == Error::Reason::OutputClosed)
+                return fail(ran.error());
             printer.cutShort();
             return fail(ran.error().kind, describeFailure(ran.error()) + quoteFaultyLine(ran.error()));
         }
