@@ -1,7 +1,5 @@
 #include "core/change/change_plan.h"
 
-#include "protocol/base/quoting.h"
-
 #include <QRegularExpression>
 
 namespace Tusk {
@@ -62,12 +60,6 @@ Status checkObjectName(const QString &name)
     if (name.toUtf8().size() > 63)
         return fail(Error::Kind::Input, tr("The name is longer than the 63 bytes that PostgreSQL keeps."));
     return {};
-}
-
-QString identifierList(QStringList names)
-{
-    std::ranges::transform(names, names.begin(), quoteIdentifier);
-    return names.join(", ");
 }
 
 QStringList commaSeparatedNames(const QString &text)

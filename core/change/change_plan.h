@@ -1,5 +1,6 @@
 #pragma once
 
+#include "protocol/base/quoting.h"
 #include "protocol/client/connection.h"
 
 namespace Tusk {
@@ -38,8 +39,6 @@ Status checkPrimary(Connection &connection, const Context &context);
 Status requireVersion(const Connection &connection, int major, const QString &feature);
 /// Fails for a name that the server would refuse or cut short.
 Status checkObjectName(const QString &name);
-/// Quoted, and joined by commas.
-QString identifierList(QStringList names);
 /// Splits at commas, except within double quotes.
 QStringList commaSeparatedNames(const QString &text);
 Status applyChange(Connection &connection, const ChangePlan &plan, const Context &context);

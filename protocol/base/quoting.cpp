@@ -1,5 +1,7 @@
 #include "protocol/base/quoting.h"
 
+#include <algorithm>
+
 namespace Tusk {
 
 QString quoteIdentifier(QString name)
@@ -10,6 +12,12 @@ QString quoteIdentifier(QString name)
 QString quoteQualified(const QString &schema, const QString &name)
 {
     return quoteIdentifier(schema) + '.' + quoteIdentifier(name);
+}
+
+QString identifierList(QStringList names, QStringView separator)
+{
+    std::ranges::transform(names, names.begin(), quoteIdentifier);
+    return names.join(separator);
 }
 
 QString quoteLiteral(QString text)

@@ -100,10 +100,7 @@ QMap<QString, QString> withDefaultOptions(const PluginSetup &setup)
 
 QString publicationNamesOption(const QStringList &publications)
 {
-    QStringList quoted;
-    for (const QString &name : publications)
-        quoted.append(quoteIdentifier(name));
-    return quoted.join(',');
+    return identifierList(publications, u",");
 }
 
 QStringList parsePublicationNames(const QString &option)
