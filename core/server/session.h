@@ -5,7 +5,7 @@
 
 namespace Tusk {
 
-/// Opens the connection if there is none, or if it was lost.
+/// Opens the connection if there is none, if it was lost, or if its backend has said that it is ending.
 Status ensureOpen(ConnectionPtr &connection, const ConnectionConfig &config, const Context &context);
 
 /// A connection on a thread of its own, opened on first use and again after it was lost.

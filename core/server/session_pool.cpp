@@ -2,28 +2,9 @@
 
 #include "protocol/client/transaction.h"
 
-#include <QEventLoop>
-
 #include <deque>
 
 namespace Tusk {
-
-namespace {
-
-/// Whether nothing but notices has arrived while it was idle. A backend says goodbye a moment before it hangs up.
-bool hasStayedQuiet(Connection &connection)
-{
-    QEventLoop().processEvents();
-    if (!connection.transport().readMore({}, [] { return true; }))
-        return false;
-    while (const std::optional<Frame> frame = connection.transport().nextFrame()) {
-        if (!connection.handleAsynchronous(*frame).value_or(false))
-            return false;
-    }
-    return true;
-}
-
-} // namespace
 
 struct SessionPool::Shared
 {
@@ -61,8 +42,6 @@ struct SessionPool::Shared
         ConnectionPtr connection;
         while (const std::optional<Job> job = take(lane)) {
             const Context context{job->token};
-            if (connection && !hasStayedQuiet(*connection))
-                connection.reset();
             job->run(ensureOpen(connection, config, context).map([&] { return connection.get(); }), context);
             if (connection)
                 rollBack(*connection);

@@ -149,6 +149,25 @@ private Q_SLOTS:
             [](Connection &connection, const Context &context) { return connection.execute("SELECT 1", context); }));
     }
 
+    void sessionReplacesABackendThatEndedBetweenTasks()
+    {
+        Session session(m_server.config());
+        // The thread serves no socket between these two tasks, so the goodbye is still unread.
+        QPromise<void> ended;
+        ended.start();
+        const qint32 first = await(session.run(pidOf));
+        session.run([waited = ended.future()](Connection &, const Context &) mutable {
+            waited.waitForFinished();
+            return Status();
+        });
+        const auto next = session.run(
+            [](Connection &connection, const Context &context) { return connection.execute("SELECT 1", context); });
+        m_server.sql(QString("SELECT pg_terminate_backend(%1)").arg(first));
+        QTRY_VERIFY_WITH_TIMEOUT(!isAlive(first), 30'000);
+        ended.finish();
+        await(next);
+    }
+
     void poolClosesIdleConnections()
     {
         SessionPool pool(m_server.config(), 2, 50ms);
