@@ -18,6 +18,19 @@ QList<KeywordSource> environmentSources()
     return sources;
 }
 
+/// The server settings that libpq takes from the environment. A stream pins its own under the same names.
+QMap<QString, QString> environmentSettings()
+{
+    QMap<QString, QString> settings;
+    for (const auto &[variable, setting] :
+         {std::pair("PGDATESTYLE", "DateStyle"), std::pair("PGTZ", "TimeZone"), std::pair("PGGEQO", "geqo")}) {
+        const QString value = qEnvironmentVariable(variable);
+        if (!value.isEmpty() && value.toLower() != u"default")
+            settings.insert(setting, value);
+    }
+    return settings;
+}
+
 std::optional<QString> firstValue(const QList<KeywordSource> &sources, const QString &name)
 {
     for (const KeywordSource &source : sources) {
@@ -67,6 +80,7 @@ Result<ResolvedConnection> resolveKeywords(QList<KeywordSource> sources)
                 resolved.notes.append(tr("%1 (from %2) has no effect in Tuskscope.").arg(name, source.origin));
         }
     }
+    resolved.config.settings = environmentSettings();
     TUSK_CHECK(checkKeywords(resolved.config));
     return resolved;
 }

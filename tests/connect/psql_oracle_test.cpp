@@ -26,7 +26,8 @@ class PsqlOracleTest : public QObject
     static constexpr auto Probe =
         "SELECT concat_ws(' ', current_user, nullif(current_database(), 'postgres'), "
         "CASE WHEN inet_client_addr() IS NULL THEN 'socket' WHEN ssl THEN 'tls' ELSE 'plain' END, "
-        "CASE WHEN pg_is_in_recovery() THEN 'standby' END, nullif(current_setting('work_mem'), '4MB')) "
+        "CASE WHEN pg_is_in_recovery() THEN 'standby' END, nullif(current_setting('work_mem'), '4MB'), "
+        "nullif(current_setting('TimeZone'), 'UTC'), nullif(left(current_setting('DateStyle'), 3), 'ISO')) "
         "FROM pg_stat_ssl WHERE pid = pg_backend_pid()";
 
     QString expanded(QString text)
@@ -92,6 +93,11 @@ class PsqlOracleTest : public QObject
         add("variables", {"", "scram_user tls", all});
         add("PGSSLMODE and PGOPTIONS",
             {"", "scram_user plain 9MB", all + QStringList{"PGSSLMODE=disable", "PGOPTIONS=-c work_mem=9MB"}});
+        add("PGTZ and PGDATESTYLE",
+            {"", "scram_user tls Asia/Tokyo SQL", all + QStringList{"PGTZ=Asia/Tokyo", "PGDATESTYLE=SQL, DMY"}});
+        add("PGTZ over PGOPTIONS", {"", "scram_user tls Asia/Tokyo",
+                                    all + QStringList{"PGTZ=Asia/Tokyo", "PGOPTIONS=-c timezone=Europe/Oslo"}});
+        add("PGTZ=default", {"", "scram_user tls", all + QStringList{"PGTZ=Default"}});
         add("PGREQUIRESSL", {"user=plain_only", "!pg_hba.conf", all + QStringList{"PGREQUIRESSL=1"}});
         add("string over variables", {"user=md5_user", "md5_user tls", all});
         add("a bare name", {"é b", "scram_user é b tls", all});
