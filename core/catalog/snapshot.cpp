@@ -30,7 +30,6 @@ QString serverFactsSql(const CatalogRights &rights)
                    "current_setting('wal_level') AS wal_level, current_setting('max_replication_slots') AS max_slots, "
                    "current_setting('max_wal_senders') AS max_senders, "
                    "pg_size_bytes(current_setting('max_slot_wal_keep_size', true)) AS keep_size, "
-                   "extract(epoch FROM current_setting('checkpoint_timeout')::interval)::int AS checkpoint_seconds, "
                    "pg_notification_queue_usage() AS queue_usage, "
                    "CASE WHEN pg_is_in_recovery() THEN pg_last_wal_replay_lsn() ELSE pg_current_wal_lsn() END AS lsn, "
                    "CASE WHEN pg_is_in_recovery() THEN pg_last_wal_receive_lsn() END AS received, %1%2")
@@ -51,7 +50,6 @@ ServerFacts serverFactsOf(const Row &row, int version)
             .maxSlots = row.integer("max_slots").value_or(0),
             .maxSenders = row.integer("max_senders").value_or(0),
             .maxSlotWalKeepSize = keepSize >= 0 ? keepSize : std::nullopt,
-            .checkpointSeconds = row.integer("checkpoint_seconds").value_or(0),
             .notifyQueueUsage = row.real("queue_usage").value_or(0),
             .position = position,
             .walEnd = std::max(position, row.lsn("received").value_or(Lsn())),
@@ -76,14 +74,21 @@ const Subscription *Snapshot::subscription(const QString &name) const
 Result<Snapshot> readSnapshot(Connection &connection, const Context &context, std::optional<CatalogRights> rights)
 {
     const bool rightsAreOld = rights.has_value();
+    bool mayHaveSubscriptions = true;
     if (!rights) {
-        TUSK_TRY(row, connection.queryRow(QString("SELECT ") + RightsColumns, context));
+        TUSK_TRY(
+            row,
+            connection.queryRow(
+                QString("SELECT %1, EXISTS (SELECT FROM pg_catalog.pg_subscription) AS subscribes").arg(RightsColumns),
+                context));
         rights = rightsOf(row);
+        mayHaveSubscriptions = row.isTrue("subscribes");
     }
-    // The server's position is read last, so that no slot is ahead of it.
     const int version = connection.serverVersion();
-    const QStringList script{slotsSql(version), sendersSql(), subscriptionsSql(version, *rights),
-                             subscriptionWorkersSql(), serverFactsSql(*rights)};
+    QStringList script{slotsSql(version), sendersSql()};
+    if (mayHaveSubscriptions) // A new backend is slow to plan these.
+        script << subscriptionsSql(version, *rights) << subscriptionWorkersSql();
+    script << serverFactsSql(*rights); // Last, so that no slot is ahead of the server's position.
     const auto results = connection.queryAll(script.join(";\n"), context);
     if (!results && rightsAreOld && results.error().sqlState() == u"42501")
         return readSnapshot(connection, context);
@@ -96,7 +101,7 @@ Result<Snapshot> readSnapshot(Connection &connection, const Context &context, st
         snapshot.senders.append(senderOf(row));
     for (const Row &row : results->at(0).rows)
         snapshot.slots.append(slotOf(row, snapshot.senders, snapshot.server.position, snapshot.server.walEnd));
-    for (const Row &row : results->at(2).rows)
+    for (const Row &row : mayHaveSubscriptions ? results->at(2).rows : QList<Row>())
         snapshot.subscriptions.append(subscriptionOf(row, results->at(3).rows));
     return snapshot;
 }

@@ -27,10 +27,9 @@ struct ServerFacts
     qint64 maxSlots = 0;
     qint64 maxSenders = 0;
     std::optional<qint64> maxSlotWalKeepSize; ///< In bytes; none if unlimited.
-    qint64 checkpointSeconds = 0;
-    double notifyQueueUsage = 0; ///< From 0 to 1.
-    Lsn position;                ///< Written on a primary; replayed on a standby.
-    Lsn walEnd;                  ///< The same, but on a standby what it has received.
+    double notifyQueueUsage = 0;              ///< From 0 to 1.
+    Lsn position;                             ///< Written on a primary; replayed on a standby.
+    Lsn walEnd;                               ///< The same, but on a standby what it has received.
     CatalogRights rights;
 };
 
