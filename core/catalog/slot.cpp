@@ -9,7 +9,7 @@ static void measureLag(Slot &slot, Lsn position, Lsn walEnd)
     const auto distance = [](Lsn ahead, Lsn behind) { return std::max<qint64>(ahead - behind, 0); };
     if (slot.restart)
         slot.retained = distance(walEnd, *slot.restart);
-    const std::optional<Lsn> confirmed = slot.isLogical ? slot.confirmed : slot.restart;
+    const std::optional<Lsn> confirmed = slot.consumed();
     if (!confirmed)
         return;
     const Lsn end = slot.isLogical ? position : walEnd;

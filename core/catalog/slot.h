@@ -48,6 +48,8 @@ struct Slot
     std::optional<qint64> lag;
     std::optional<qint64> retained; ///< From restart_lsn on.
 
+    /// How far its consumer has got. A physical slot has only a restart position.
+    std::optional<Lsn> consumed() const { return isLogical ? confirmed : restart; }
     bool isActive() const { return activePid.has_value(); }
     bool isLost() const { return walStatus == u"lost" || !invalidationReason.isEmpty() || conflicting == true; }
     /// "lost", "inactive", or who holds it.

@@ -62,7 +62,6 @@ Result<QList<CatalogTable>> readTables(Connection &connection, const Context &co
                        .keyColumns = identity == Identity::Default ? primaryKeys.value(oid)
                                      : identity == Identity::Index ? identityIndexes.value(oid)
                                                                    : QStringList(),
-                       .hasPrimaryKey = primaryKeys.contains(oid),
                        .isInherited = row.isTrue("relhassubclass") && row.text("relkind") == u"r"});
     }
     return tables;

@@ -15,8 +15,7 @@ struct CatalogTable
     bool isPartitioned = false;
     qint64 parent = 0; ///< The table that it is a partition of.
     Identity identity = Identity::Default;
-    QStringList keyColumns; ///< Of the primary key or index that is its identity; empty if there is none.
-    bool hasPrimaryKey = false;
+    QStringList keyColumns;   ///< Of the primary key or index that is its identity; empty if there is none.
     bool isInherited = false; ///< By tables that are not its partitions.
 
     QString label() const { return schema + '.' + name; }

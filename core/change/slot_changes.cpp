@@ -144,7 +144,7 @@ Planner advanceSlot(const QString &name, const QString &target)
             TUSK_CHECK(checkUnheld(slot));
             const Lsn end = snapshot.server.position;
             TUSK_TRY(lsn, target.trimmed().toLower() == u"current" ? end : Lsn::parse(target.trimmed()));
-            const Lsn now = (slot.isLogical ? slot.confirmed : slot.restart).value_or(Lsn());
+            const Lsn now = slot.consumed().value_or(Lsn());
             if (lsn < now)
                 return fail(Error::Kind::Refused,
                             tr("The slot is already at %1, and cannot go back.").arg(now.toString()));

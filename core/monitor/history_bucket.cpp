@@ -29,7 +29,7 @@ HistoryBucket HistoryBucket::of(const Observation &observation)
         set(slot.name, Metric::Unconfirmed, slot.unconfirmed);
         set(slot.name, Metric::Retained, slot.retained);
         set(slot.name, Metric::LagSeconds, observation.slotTrends[slot.name].lagSeconds);
-        set(slot.name, Metric::Position, number(slot.isLogical ? slot.confirmed : slot.restart));
+        set(slot.name, Metric::Position, number(slot.consumed()));
         set(slot.name, Metric::Restart, number(slot.restart));
     }
     return bucket;

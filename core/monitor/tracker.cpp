@@ -99,7 +99,7 @@ SlotTrend Tracker::follow(const Slot &slot, const Observation &now, const Option
     const double unusedSeconds = double(now.time() - trend.lastUsed) / 1000;
     trend.idleSeconds = slot.isActive() ? std::nullopt : std::optional(slot.inactiveSeconds.value_or(unusedSeconds));
 
-    const std::optional<Lsn> confirmed = slot.isLogical ? slot.confirmed : slot.restart;
+    const std::optional<Lsn> confirmed = slot.consumed();
     trend.lagSeconds = slot.lag && confirmed ? m_clock.ageAfter(*confirmed, now.time()) : std::nullopt;
     if (slot.sender && slot.lag > 0)
         trend.lagSeconds = std::max(trend.lagSeconds, slot.sender->flushLag);

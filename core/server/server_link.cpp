@@ -25,7 +25,6 @@ ServerLink::ServerLink(QString name, ConnectionConfig config, QObject *parent)
 Status ServerLink::updateProfile(const std::function<void(Profile &)> &change)
 {
     change(m_profile);
-    Q_EMIT profileChanged();
     return m_profile.id.isEmpty() ? Status() : ProfileStore().update(m_profile.id, change);
 }
 

@@ -50,7 +50,6 @@ public:
 
 Q_SIGNALS:
     void stateChanged();
-    void profileChanged();
 
 private:
     void probe();

@@ -13,7 +13,6 @@ enum Tag : char {
     AuthenticationTag = 'R',
     BackendKeyDataTag = 'K',
     BindCompleteTag = '2',
-    CloseCompleteTag = '3',
     CommandCompleteTag = 'C',
     CopyBothResponseTag = 'W',
     CopyDataTag = 'd',
@@ -30,7 +29,6 @@ enum Tag : char {
     ParameterDescriptionTag = 't',
     ParameterStatusTag = 'S',
     ParseCompleteTag = '1',
-    PortalSuspendedTag = 's',
     ReadyForQueryTag = 'Z',
     RowDescriptionTag = 'T',
 };

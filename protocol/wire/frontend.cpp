@@ -74,13 +74,10 @@ QByteArray describePortal()
 {
     return ByteWriter().byte('P').cString("").message('D');
 }
-QByteArray execute(qint32 maxRows)
+QByteArray execute()
 {
-    return ByteWriter().cString("").int32(maxRows).message('E');
-}
-QByteArray flush()
-{
-    return ByteWriter().message('H');
+    constexpr qint32 AllRows = 0;
+    return ByteWriter().cString("").int32(AllRows).message('E');
 }
 QByteArray sync()
 {

@@ -33,8 +33,7 @@ QByteArray parse(QByteArrayView sql, const QList<Parameter> &parameters);
 QByteArray bind(const QList<Parameter> &parameters, const QList<bool> &binaryColumns = {});
 QByteArray describeStatement();
 QByteArray describePortal();
-QByteArray execute(qint32 maxRows = 0);
-QByteArray flush();
+QByteArray execute();
 QByteArray sync();
 
 QByteArray copyData(QByteArrayView data);
