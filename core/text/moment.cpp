@@ -39,7 +39,7 @@ Result<QDate> parseDay(const QString &text, const QTimeZone &zone)
 /// Around a change of the clocks, a local time comes twice or not at all.
 Result<Timestamp> resolveLocalTime(const QString &text, QDate day, QTime time, const QTimeZone &zone)
 {
-    const QDateTime asUtc(day, time, Qt::UTC);
+    const QDateTime asUtc(day, time, UtcZone);
     QList<QDateTime> readings;
     for (const int days : {-1, 1}) {
         const int offset = zone.offsetFromUtc(asUtc.addDays(days));

@@ -1,5 +1,7 @@
 #include "protocol/auth/certificate.h"
 
+#include "protocol/base/timestamp.h"
+
 #include <QDateTime>
 #include <QHostAddress>
 #include <QtEndian>
@@ -34,7 +36,7 @@ QDateTime momentOf(const ASN1_TIME *time)
     std::tm parts = {};
     ASN1_TIME_to_tm(time, &parts);
     return {QDate(parts.tm_year + 1900, parts.tm_mon + 1, parts.tm_mday),
-            QTime(parts.tm_hour, parts.tm_min, parts.tm_sec), Qt::UTC};
+            QTime(parts.tm_hour, parts.tm_min, parts.tm_sec), UtcZone};
 }
 
 QByteArray digestOf(const X509 *certificate, const EVP_MD *algorithm)
