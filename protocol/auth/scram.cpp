@@ -54,6 +54,8 @@ QByteArray ScramClient::firstMessage() const
 
 Result<QByteArray> ScramClient::finalMessage(const QByteArray &serverFirst)
 {
+    if (!m_serverSignature.isEmpty()) // Each challenge may cost MaxIterations.
+        return fail(Error::Kind::Protocol, tr("The server sent a second SCRAM challenge."));
     const QByteArrayList parts = serverFirst.split(',');
     if (parts.size() < 3 || !parts[0].startsWith("r=" + m_nonce) || !parts[1].startsWith("s=") ||
         !parts[2].startsWith("i="))

@@ -41,10 +41,13 @@ Result<FoundPassword> runPasswordCommand(const ConnectionConfig &config, const C
     environment.insert("PGUSER", config.user());
     environment.insert("PGDATABASE", config.database());
 
+    QByteArray lastComplaints;
     QProcess process;
     process.setProcessEnvironment(environment);
     process.setStandardInputFile(QProcess::nullDevice());
     Platform::prepareChild(process, std::nullopt, Platform::Lifetime::EndsWithThread);
+    QObject::connect(&process, &QProcess::readyReadStandardError,
+                     [&] { lastComplaints = (lastComplaints + process.readAllStandardError()).right(2000); });
     process.start("/bin/sh", {"-c", config.passwordCommand});
     const Status ended =
         waitUntil([&] { return process.state() == QProcess::NotRunning || process.bytesAvailable() > OutputLimit; },
@@ -61,7 +64,7 @@ Result<FoundPassword> runPasswordCommand(const ConnectionConfig &config, const C
         return fail(Error::Kind::Input, tr("The password command printed more than 64 kB."));
     if (process.error() != QProcess::UnknownError || process.exitCode() != 0)
         return fail(Error::Kind::Input, tr("The password command failed with status %1.").arg(process.exitCode()),
-                    QString::fromLocal8Bit(process.readAllStandardError().right(2000)).trimmed());
+                    QString::fromLocal8Bit(lastComplaints).trimmed());
     const QString password = QString::fromUtf8(process.readLine()).remove('\n').remove('\r');
     if (password.isEmpty())
         return fail(Error::Kind::Input, tr("The password command printed no password on its first line."));
