@@ -101,7 +101,7 @@ private Q_SLOTS:
 
     void filterLength()
     {
-        const QString longest = '\'' + QString(999'998, 'x') + '\'';
+        const QString longest = QString("xid = 1").leftJustified(1'000'000);
         QCOMPARE(filterMistake(longest), "");
         VERIFY_CONTAINS(filterMistake(longest + ' '), "1000000 characters long");
     }
