@@ -1,7 +1,5 @@
 #include "core/monitor/prometheus.h"
 
-#include <QTcpServer>
-
 namespace Tusk {
 namespace {
 
@@ -124,35 +122,6 @@ QByteArray prometheusText(const QMap<QString, const Observation *> &servers)
             exposeSubscription(out, labels + Labels{{"database", each.database}, {"subscription", each.name}}, each);
     }
     return out.text();
-}
-
-Result<ListenAddress> ListenAddress::parse(const QString &text)
-{
-    const QString host = text.trimmed().section(':', 0, -2).remove('[').remove(']');
-    const bool isLoopback = !text.contains(':') || host.isEmpty() || host.toLower() == u"localhost";
-    bool isPort = false;
-    const ListenAddress where{isLoopback ? QHostAddress(QHostAddress::LocalHost) : QHostAddress(host),
-                              text.section(':', -1).toUShort(&isPort)};
-    if (!isPort || where.address.isNull())
-        return fail(Error::Kind::Input, tr("\"%1\" is not an address and port such as 127.0.0.1:9187.").arg(text));
-    return where;
-}
-
-Result<QString> serveMetrics(QHttpServer &server, const ListenAddress &where, std::function<QByteArray()> text)
-{
-    auto *socket = new QTcpServer(&server);
-    QUrl url("http:///metrics");
-    url.setHost(where.address.toString());
-    url.setPort(where.port);
-    if (!socket->listen(where.address, where.port))
-        return fail(Error::Kind::Connection,
-                    tr("Cannot listen on %1: %2.").arg(url.authority(), socket->errorString()));
-    url.setPort(socket->serverPort());
-    server.bind(socket);
-    server.route("/metrics", QHttpServerRequest::Method::Get, [text = std::move(text)] {
-        return QHttpServerResponse("text/plain; version=0.0.4; charset=utf-8", text());
-    });
-    return url.toString();
 }
 
 } // namespace Tusk

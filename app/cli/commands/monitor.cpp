@@ -1,6 +1,7 @@
 #include "app/cli/command.h"
 #include "app/cli/console.h"
 #include "app/options/connection_options.h"
+#include "core/monitor/metrics_server.h"
 #include "core/monitor/prometheus.h"
 #include "core/monitor/server_monitor.h"
 
@@ -64,8 +65,8 @@ public:
             }
             return prometheusText(servers);
         };
-        QHttpServer http;
-        TUSK_TRY(url, serveMetrics(http, m_listen, metrics));
+        MetricsServer http(metrics);
+        TUSK_TRY(url, http.listen(m_listen));
 
         for (const ServerMonitor *monitor : std::as_const(monitors))
             QObject::connect(monitor, &ServerMonitor::updated, &http, [&, url = url] {
