@@ -31,15 +31,23 @@ Result<std::string_view> CaptureReader::records(const Capture::Block &block)
     m_loadedBlock = -1;
     TUSK_CHECK(m_capture->file().read(block.extent, m_compressed));
     const quint64 size = ZSTD_getFrameContentSize(m_compressed.constData(), m_compressed.size());
-    if (size > LargestBlock)
+    if (size == 0 || size > LargestBlock)
         return damaged(block, tr("its size is impossible"));
     if (quint64(m_records.capacity()) > 16 * size)
         m_records.clear();
-    m_records.resize(qsizetype(size));
-    const size_t outcome = ZSTD_decompressDCtx(m_decompressor.get(), m_records.data(), size, m_compressed.constData(),
-                                               m_compressed.size());
-    if (ZSTD_isError(outcome))
-        return damaged(block, ZSTD_getErrorName(outcome));
+    // The size is only a claim, so memory is taken as the records come.
+    ZSTD_DCtx_reset(m_decompressor.get(), ZSTD_reset_session_only);
+    ZSTD_inBuffer in{m_compressed.constData(), size_t(m_compressed.size()), 0};
+    ZSTD_outBuffer out{};
+    for (size_t outcome = 1; outcome != 0;) {
+        if (out.pos < out.size || (out.size > 0 && out.size == size))
+            return damaged(block, tr("it is not of the size that it states"));
+        m_records.resize(qsizetype(std::min<quint64>(size, std::max<quint64>(4 << 20, 4 * out.size))));
+        out = {m_records.data(), size_t(m_records.size()), out.pos};
+        outcome = ZSTD_decompressStream(m_decompressor.get(), &out, &in);
+        if (ZSTD_isError(outcome))
+            return damaged(block, ZSTD_getErrorName(outcome));
+    }
     m_loadedBlock = block.firstEvent;
     return viewOf(m_records);
 }
