@@ -1,4 +1,5 @@
-// Times the Changes view: taking in a backlog and scrolling through it or, with --commit, showing one commit.
+// Times the Changes view: taking in a backlog and scrolling through it, showing one commit (--commit), or what its
+// stream does to the other views (--tour).
 
 #include "app/options/connection_options.h"
 #include "app/options/source_options.h"
@@ -48,6 +49,18 @@ void timeJumps(EventList &list)
     printSpread("A jump to a random row, until painted", delays);
 }
 
+void tour(MainWindow &window, ServerLink &server, EventList &list)
+{
+    for (const QString &name : ViewType::names()) {
+        const qint64 before = list.listing().capture()->eventCount();
+        const StallMeter stalls;
+        window.openView(server, {name});
+        runFor(2s);
+        fmt::print("- {}: longest stall {:.0f} ms, while {} events came\n", qPrintable(name), stalls.longestMillis(),
+                   list.listing().capture()->eventCount() - before);
+    }
+}
+
 } // namespace
 
 int main(int argc, char **argv)
@@ -58,9 +71,11 @@ int main(int argc, char **argv)
     SourceOptions source;
     QString commit;
     qint64 events = INT64_MAX;
+    bool tours = false;
     connection.declare(arguments);
     source.declare(arguments);
     arguments.option("--commit", commit, "Time this statement instead");
+    arguments.flag("--tour", tours, "Open each view in turn instead");
     arguments.option("--events", events, "Stop after this many");
     if (const std::optional<int> status = arguments.parse(argc, argv))
         return *status;
@@ -77,7 +92,10 @@ int main(int argc, char **argv)
     QElapsedTimer clock;
     clock.start();
     view->open({{"request", QVariant::fromValue(WatchRequest{source.resolve()})}});
-    if (commit.isEmpty()) {
+    if (tours) {
+        runUntil([&] { return list.listing().rowCount() > 0; });
+        tour(*window, server, list);
+    } else if (commit.isEmpty()) {
         runUntil([&] {
             const EventListing &listing = list.listing();
             return listing.rowCount() >= events ||

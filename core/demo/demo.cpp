@@ -49,8 +49,9 @@ Result<Demo::Servers> furnish(Sandbox &sandbox, const Context &context)
 }
 
 /// An error, as from a fault that the user caused, only skips a tick.
-void keepShopBusy(const ConnectionConfig &config, std::chrono::milliseconds pause, const Context &context)
+void keepShopBusy(ConnectionConfig config, std::chrono::milliseconds pause, const Context &context)
 {
+    config.keywords.insert("application_name", "shop");
     ConnectionPtr shop;
     for (qint64 tick = 0; context.token.sleepFor(pause); ++tick) {
         if (!shop)
