@@ -22,9 +22,6 @@
 using namespace Tusk;
 using namespace Tusk::Testing;
 
-#define AWAIT(condition) QTRY_VERIFY_WITH_TIMEOUT(condition, 30'000)
-#define AWAIT_EQUAL(actual, expected) QTRY_COMPARE_WITH_TIMEOUT(actual, expected, 30'000)
-
 class CaptureViewTest : public QObject
 {
     Q_OBJECT
@@ -42,11 +39,6 @@ class CaptureViewTest : public QObject
     qint64 rowCount() const { return pane()->list()->listing().rowCount(); }
     QString shop() const { return m_folder.filePath("monday.tusk"); }
     QString selected() const { return rowText(events()->model(), events()->currentIndex().row()); }
-    static void activate(QWidget *window)
-    {
-        window->activateWindow();
-        QVERIFY(QTest::qWaitForWindowActive(window));
-    }
 
     QString columnText(int column) const
     {
@@ -59,7 +51,7 @@ class CaptureViewTest : public QObject
     void open(const QString &path)
     {
         openCaptureFile(*m_window, path);
-        AWAIT(rowCount() > 0);
+        EVENTUALLY(rowCount() > 0);
     }
 
     void press(Qt::Key key, Qt::KeyboardModifiers modifiers = Qt::ControlModifier)
@@ -77,9 +69,9 @@ class CaptureViewTest : public QObject
 
     void pick(int row, int column = SummaryColumn)
     {
-        AWAIT(pane()->list()->listing().row(row));
+        EVENTUALLY(pane()->list()->listing().row(row));
         clickCell(events(), row, column);
-        AWAIT_EQUAL(pane()->list()->currentEvent(), pane()->list()->listing().row(row)->number);
+        EVENTUALLY_COMPARE(pane()->list()->currentEvent(), pane()->list()->listing().row(row)->number);
     }
 
     static void choose(QMenu *menu, const QString &text)
@@ -90,7 +82,7 @@ class CaptureViewTest : public QObject
                 std::ranges::find_if(all, [&](QAction *each) { return each->text().remove('&').startsWith(text); });
             return found != all.end() && (*found)->isEnabled() ? *found : nullptr;
         };
-        AWAIT(entry());
+        EVENTUALLY(entry());
         QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(entry()).center());
     }
 
@@ -114,7 +106,7 @@ class CaptureViewTest : public QObject
     {
         auto *dialog = child<QInputDialog>(view());
         enter(child<QLineEdit>(dialog), text);
-        AWAIT(!view()->findChild<QInputDialog *>());
+        EVENTUALLY(!view()->findChild<QInputDialog *>());
     }
 
     void saveAs(const QString &path)
@@ -122,7 +114,7 @@ class CaptureViewTest : public QObject
         auto *dialog = child<QFileDialog>(view());
         child<QLineEdit>(dialog, "fileNameEdit")->setText(path);
         clickButton(dialog, "Save");
-        AWAIT(!view()->findChild<QFileDialog *>());
+        EVENTUALLY(!view()->findChild<QFileDialog *>());
     }
 
 private Q_SLOTS:
@@ -163,11 +155,11 @@ private Q_SLOTS:
         QCOMPARE(rowCount(), pane()->capture()->eventCount());
         screenshot(m_window.get(), "filter-mistake");
         enter(filter(), "table = parcle");
-        AWAIT(remark->text().contains("Did you mean parcel?"));
-        AWAIT(child<StateStack>(view(), "listStates")->stateText().contains("No event matches"));
+        EVENTUALLY(remark->text().contains("Did you mean parcel?"));
+        EVENTUALLY(child<StateStack>(view(), "listStates")->stateText().contains("No event matches"));
         screenshot(m_window.get(), "filter-empty");
         clickButton(view(), "Clear the filter");
-        AWAIT_EQUAL(rowCount(), pane()->capture()->eventCount());
+        EVENTUALLY_COMPARE(rowCount(), pane()->capture()->eventCount());
 
         filter()->setFocus();
         for (const char *start : {"tab", " = pa", " and after.st"}) {
@@ -177,9 +169,9 @@ private Q_SLOTS:
         }
         QTest::keyClicks(filter(), " = sent\r");
         QCOMPARE(filter()->text(), "table = parcel and after.status = sent");
-        AWAIT_EQUAL(columnText(KindColumn), "UPDATE");
+        EVENTUALLY_COMPARE(columnText(KindColumn), "UPDATE");
         press(Qt::Key_K, Qt::ControlModifier | Qt::ShiftModifier);
-        AWAIT_EQUAL(columnText(KindColumn), "BEGIN UPDATE COMMIT");
+        EVENTUALLY_COMPARE(columnText(KindColumn), "BEGIN UPDATE COMMIT");
     }
 
     void keepsEarlierAndSavedFiltersAndTheSelection()
@@ -190,11 +182,11 @@ private Q_SLOTS:
         answer("Removed");
         pick(0);
         enter(filter(), "table = parcel");
-        AWAIT(rowCount() > 5 && selected().contains("DELETE"));
+        EVENTUALLY(rowCount() > 5 && selected().contains("DELETE"));
         choose(buttonMenu("filterMenu"), "Removed: kind = delete");
-        AWAIT_EQUAL(rowCount(), 1);
+        EVENTUALLY_COMPARE(rowCount(), 1);
         choose(buttonMenu("filterMenu"), "table = parcel");
-        AWAIT(rowCount() > 5);
+        EVENTUALLY(rowCount() > 5);
         QCOMPARE(FilterStore::history().first(2), QStringList({"table = parcel", "kind = delete"}));
     }
 
@@ -202,19 +194,19 @@ private Q_SLOTS:
     {
         open(shop());
         press(Qt::Key_H);
-        AWAIT_EQUAL(rowCount(), 7);
+        EVENTUALLY_COMPARE(rowCount(), 7);
         pick(0, TableColumn);
         choose(cellMenu(events()), "Only this");
-        AWAIT_EQUAL(rowCount(), 6);
+        EVENTUALLY_COMPARE(rowCount(), 6);
         pick(2, KindColumn);
         choose(cellMenu(events()), "Not this");
-        AWAIT_EQUAL(columnText(KindColumn), "INSERT INSERT DELETE");
+        EVENTUALLY_COMPARE(columnText(KindColumn), "INSERT INSERT DELETE");
         pick(1);
         auto *values = child<QTableView>(view(), "rowValues");
-        AWAIT(rowText(values->model(), 3).contains("it's <b>"));
+        EVENTUALLY(rowText(values->model(), 3).contains("it's <b>"));
         clickCell(values, 3, 3);
         choose(cellMenu(values), "Not this");
-        AWAIT_EQUAL(columnText(KindColumn), "INSERT DELETE"); // NULL, and a note that was not sent.
+        EVENTUALLY_COMPARE(columnText(KindColumn), "INSERT DELETE"); // NULL, and a note that was not sent.
     }
 
     void findsGoesToAndBookmarks()
@@ -225,54 +217,54 @@ private Q_SLOTS:
         press(Qt::Key_F);
         auto *text = child<QLineEdit>(view(), "searchText");
         enter(text, "at the door");
-        AWAIT(selected().contains("delivered"));
+        EVENTUALLY(selected().contains("delivered"));
         enter(text, "kind = insert");
-        AWAIT(selected().contains("id=42"));
-        AWAIT_EQUAL(pane()->list()->currentEvent(), 2);
+        EVENTUALLY(selected().contains("id=42"));
+        EVENTUALLY_COMPARE(pane()->list()->currentEvent(), 2);
         press(Qt::Key_F3, Qt::ShiftModifier);
-        AWAIT(selected().contains("ZX81"));
-        AWAIT(pane()->list()->currentEvent() > 2);
+        EVENTUALLY(selected().contains("ZX81"));
+        EVENTUALLY(pane()->list()->currentEvent() > 2);
         press(Qt::Key_D);
         answer("wrong code");
         const EventRow label = *pane()->list()->listing().row(events()->currentIndex().row());
-        AWAIT_EQUAL(must(Capture::open(path))->bookmarks().value(label.number), "wrong code");
+        EVENTUALLY_COMPARE(must(Capture::open(path))->bookmarks().value(label.number), "wrong code");
         screenshot(m_window.get(), "find-and-bookmark");
 
         press(Qt::Key_G);
         enter(text, "nowhere");
-        AWAIT(child<QLabel>(view(), "searchOutcome")->text().contains("nowhere"));
+        EVENTUALLY(child<QLabel>(view(), "searchOutcome")->text().contains("nowhere"));
         const QString targets[] = {label.lsn.toString(), QString::number(label.xid), label.time.toString()};
         for (int index = 0; index < 3; ++index) {
             pick(0);
             child<QComboBox>(view(), "searchTarget")->setCurrentIndex(index + 1);
             enter(text, targets[index]);
-            AWAIT(selected().contains(QString("|%1|%2").arg(label.xid).arg(index == 0 ? "INSERT" : "BEGIN")));
+            EVENTUALLY(selected().contains(QString("|%1|%2").arg(label.xid).arg(index == 0 ? "INSERT" : "BEGIN")));
         }
         enter(filter(), "kind = delete");
         press(Qt::Key_F2, Qt::NoModifier);
-        AWAIT(selected().contains("ZX81"));
+        EVENTUALLY(selected().contains("ZX81"));
     }
 
     void followsARowAndATransaction()
     {
         open(shop());
         enter(filter(), "after.status = delivered");
-        AWAIT_EQUAL(rowCount(), 1);
+        EVENTUALLY_COMPARE(rowCount(), 1);
         pick(0);
         auto *values = child<QTableView>(view(), "rowValues");
-        AWAIT(rowText(values->model(), 1).startsWith("status|text|sent (from 0/"));
+        EVENTUALLY(rowText(values->model(), 1).startsWith("status|text|sent (from 0/"));
         VERIFY_CONTAINS(rowText(values->model(), 4).section('|', 3), "socks");
         choose(cellMenu(events()), "Follow this row");
         auto *history = child<QTableView>(view(), "rowHistory");
         const QAbstractItemModelTester tester(history->model());
-        AWAIT_EQUAL(history->model()->rowCount(), 4);
+        EVENTUALLY_COMPARE(history->model()->rowCount(), 4);
         VERIFY_CONTAINS(rowText(history->model(), 2), "id: 42 → 142; status: packed* → sent");
         clickCell(history, 1);
-        AWAIT(selected().contains("status=packed"));
-        AWAIT(rowText(values->model(), 1).contains("packed"));
+        EVENTUALLY(selected().contains("status=packed"));
+        EVENTUALLY(rowText(values->model(), 1).contains("packed"));
         screenshot(m_window.get(), "row-history");
         press(Qt::Key_T);
-        AWAIT_EQUAL(columnText(KindColumn), "BEGIN UPDATE RELATION INSERT COMMIT");
+        EVENTUALLY_COMPARE(columnText(KindColumn), "BEGIN UPDATE RELATION INSERT COMMIT");
     }
 
     void showsOneTableAsAGrid()
@@ -281,15 +273,15 @@ private Q_SLOTS:
         QVERIFY(!child<QAction>(view(), "columns")->isEnabled());
         enter(filter(), "table = parcel and kind != relation");
         clickButton(view(), "columns");
-        AWAIT_EQUAL(columnText(3), "new new packed sent not sent delivered");
+        EVENTUALLY_COMPARE(columnText(3), "new new packed sent not sent delivered");
         QCOMPARE(events()->model()->headerData(6, Qt::Horizontal), "manifest");
         VERIFY_CONTAINS(rowText(events()->model(), 2), "|42|packed|120.50|NULL|unchanged TOAST");
         pick(1, 4);
         screenshot(m_window.get(), "grid");
         choose(cellMenu(events()), "Only this");
-        AWAIT_EQUAL(columnText(2), "43");
+        EVENTUALLY_COMPARE(columnText(2), "43");
         enter(filter(), "xid > 0");
-        AWAIT_EQUAL(events()->model()->headerData(5, Qt::Horizontal), "Summary");
+        EVENTUALLY_COMPARE(events()->model()->headerData(5, Qt::Horizontal), "Summary");
     }
 
     void totalsFilterTheList()
@@ -299,14 +291,14 @@ private Q_SLOTS:
         QTest::mouseClick(panels->tabBar(), Qt::LeftButton, {}, panels->tabBar()->tabRect(4).center());
         auto *totals = child<QTableView>(view(), "totals");
         const QAbstractItemModelTester tester(totals->model());
-        AWAIT(rowText(totals->model(), 0).startsWith("public.parcel|update|3|"));
+        EVENTUALLY(rowText(totals->model(), 0).startsWith("public.parcel|update|3|"));
         clickCell(totals, 0);
-        AWAIT_EQUAL(columnText(KindColumn), "UPDATE UPDATE UPDATE");
+        EVENTUALLY_COMPARE(columnText(KindColumn), "UPDATE UPDATE UPDATE");
         screenshot(m_window.get(), "totals");
         auto *sections = child<QComboBox>(view(), "totalsSection");
         QTest::keyClick(sections, Qt::Key_Down);
         clickCell(totals, 0);
-        AWAIT_EQUAL(columnText(KindColumn), "BEGIN RELATION INSERT INSERT COMMIT");
+        EVENTUALLY_COMPARE(columnText(KindColumn), "BEGIN RELATION INSERT INSERT COMMIT");
         screenshot(m_window.get(), "totals-transactions");
 
         QTest::keyClick(sections, Qt::Key_End);
@@ -315,9 +307,9 @@ private Q_SLOTS:
         QTest::mousePress(chart, Qt::LeftButton, {}, {chart->width() / 2, chart->height() / 2});
         QTest::mouseMove(chart, {chart->width() - 1, chart->height() / 2});
         QTest::mouseRelease(chart, Qt::LeftButton, {}, {chart->width() - 1, chart->height() / 2});
-        AWAIT(filter()->text().startsWith("time >= "));
+        EVENTUALLY(filter()->text().startsWith("time >= "));
         screenshot(m_window.get(), "totals-chart");
-        AWAIT(columnText(SummaryColumn).contains("delivered"));
+        EVENTUALLY(columnText(SummaryColumn).contains("delivered"));
         QVERIFY(!columnText(SummaryColumn).contains("socks"));
     }
 
@@ -325,12 +317,12 @@ private Q_SLOTS:
     {
         open(shop());
         enter(filter(), "kind = insert");
-        AWAIT_EQUAL(rowCount(), 3);
+        EVENTUALLY_COMPARE(rowCount(), 3);
         pick(2);
         QMenu *formats = cellMenu(events())->findChild<QMenu *>();
         formats->popup({});
         choose(formats, "SQL that undoes");
-        AWAIT(QApplication::clipboard()->text().contains("BEGIN;"));
+        EVENTUALLY(QApplication::clipboard()->text().contains("BEGIN;"));
         QCOMPARE(QApplication::clipboard()->text().split('\n').filter("DELETE"),
                  QStringList("DELETE FROM \"public\".\"label\" WHERE \"id\" = '7';"));
         while (QWidget *popup = QApplication::activePopupWidget())
@@ -340,7 +332,7 @@ private Q_SLOTS:
         screenshot(child<QDialog>(view(), "exportDialog"), "export");
         clickButton(child<QDialog>(view(), "exportDialog"), "Save to a file…");
         saveAs(m_folder.filePath("inserts"));
-        AWAIT(pane()->banner()->text().contains("Saved 3 events"));
+        EVENTUALLY(pane()->banner()->text().contains("Saved 3 events"));
         QFile lines(m_folder.filePath("inserts.jsonl"));
         QVERIFY(lines.open(QFile::ReadOnly) && !(lines.permissions() & QFile::ReadOther));
         QCOMPARE(lines.readAll().count("\"insert\""), 3);
@@ -349,18 +341,18 @@ private Q_SLOTS:
         child<QComboBox>(view(), "exportScope")->setCurrentText("Everything");
         child<QComboBox>(view(), "exportFormat")->setCurrentText("SQL that undoes the changes");
         clickButton(child<QDialog>(view(), "exportDialog"), "Copy");
-        AWAIT(pane()->banner()->text().contains("Cannot undo the UPDATE on public.parcel"));
+        EVENTUALLY(pane()->banner()->text().contains("Cannot undo the UPDATE on public.parcel"));
         screenshot(m_window.get(), "undo-refused");
 
         const qint64 count = pane()->capture()->eventCount();
         press(Qt::Key_S);
         saveAs(m_folder.filePath("again"));
-        AWAIT(pane()->banner()->text().contains("again.tusk"));
+        EVENTUALLY(pane()->banner()->text().contains("again.tusk"));
         auto *recent = child<QMenu>(m_window.get(), "recentCaptures");
         recent->popup({});
         choose(recent, "again.tusk");
-        AWAIT(m_window->findChildren<CaptureFileView *>().size() == 2);
-        AWAIT_EQUAL(rowCount(), count);
+        EVENTUALLY(m_window->findChildren<CaptureFileView *>().size() == 2);
+        EVENTUALLY_COMPARE(rowCount(), count);
     }
 
     void opensDroppedFilesAndSaysWhatIsWrongWithThem()
@@ -376,9 +368,9 @@ private Q_SLOTS:
             QApplication::sendEvent(m_window.get(), &dropping);
         };
         drop(cut);
-        AWAIT(rowCount() > 0 && pane()->banner()->text().contains("cut short"));
+        EVENTUALLY(rowCount() > 0 && pane()->banner()->text().contains("cut short"));
         drop(sourcePath("README.md"));
-        AWAIT(pane()->states()->stateText().contains("not a Tuskscope capture"));
+        EVENTUALLY(pane()->states()->stateText().contains("not a Tuskscope capture"));
         screenshot(m_window.get(), "foreign-file");
     }
 
@@ -392,8 +384,8 @@ private Q_SLOTS:
         enter(filter(), "after.id > 1");
         must(recording.addInserts(2, 3, 2));
         must(recording.writer().close());
-        AWAIT_EQUAL(rowCount(), 3);
-        AWAIT(!view()->status().contains("being written"));
+        EVENTUALLY_COMPARE(rowCount(), 3);
+        EVENTUALLY(!view()->status().contains("being written"));
     }
 
     void aLongFilterShowsItsFirstMatchesAndCanBeCancelled()
@@ -409,9 +401,9 @@ private Q_SLOTS:
         open(large.fileName());
         enter(filter(), "after.id = 7 or after.note ~ '(a|b).*x'");
         auto *progress = child<ProgressStrip>(view(), "filtering");
-        AWAIT(progress->isVisible() && rowCount() > 0);
+        EVENTUALLY(progress->isVisible() && rowCount() > 0);
         clickButton(progress, "Cancel");
-        AWAIT(view()->status().contains("filtering stopped") && !progress->isVisible());
+        EVENTUALLY(view()->status().contains("filtering stopped") && !progress->isVisible());
         QVERIFY(rowCount() < 600);
     }
 
@@ -420,18 +412,18 @@ private Q_SLOTS:
         const WatchRequest request{{}, {}, {CaptureLimit::Smallest, true}};
         m_window->openView(m_window->addServer("orders", m_server.config()),
                            {"changes", {{"request", QVariant::fromValue(request)}}});
-        AWAIT(pane()->states()->stateText().contains("Waiting for changes"));
+        EVENTUALLY(pane()->states()->stateText().contains("Waiting for changes"));
         enter(filter(), "table = label and after.code contains 00");
         m_server.sql("INSERT INTO label VALUES (8, 'A001'), (9, 'B')");
-        AWAIT_EQUAL(columnText(SummaryColumn), "id=8 code=A001");
+        EVENTUALLY_COMPARE(columnText(SummaryColumn), "id=8 code=A001");
         m_server.sql("INSERT INTO label SELECT g, md5(g::text) FROM generate_series(10, 9000) AS g; INSERT INTO label "
                      "VALUES (0, 'Z00')");
-        AWAIT(pane()->banner()->text().contains("Older events were dropped"));
-        AWAIT(rowText(events()->model(), events()->model()->rowCount() - 1).contains("Z00"));
+        EVENTUALLY(pane()->banner()->text().contains("Older events were dropped"));
+        EVENTUALLY(rowText(events()->model(), events()->model()->rowCount() - 1).contains("Z00"));
         QCOMPARE(events()->model()->rowCount(), rowCount());
         events()->setFocus();
         press(Qt::Key_Home, Qt::NoModifier);
-        AWAIT(selected().contains("GAP"));
+        EVENTUALLY(selected().contains("GAP"));
     }
 };
 

@@ -13,9 +13,6 @@
 #include <QPlainTextEdit>
 #include <QPushButton>
 
-#define EVENTUALLY_CONTAINS(text, part)                                                                                \
-    QTRY_VERIFY2_WITH_TIMEOUT(QString(text).contains(part), qPrintable(text), 60'000)
-
 namespace Tusk::Testing {
 
 /// Works the window's replication views as a user would.

@@ -2,6 +2,7 @@
 
 #include "core/server/worker.h"
 #include "core/stream/watch.h"
+#include "tests/support/eventually.h"
 #include "tests/support/test.h"
 
 #include <atomic>
@@ -47,7 +48,3 @@ private:
 };
 
 } // namespace Tusk::Testing
-
-/// For conditions that take a server's work, on a machine that may be busy.
-#define EVENTUALLY_COMPARE(actual, expected) QTRY_COMPARE_WITH_TIMEOUT(actual, expected, 60'000)
-#define EVENTUALLY(condition) QTRY_VERIFY_WITH_TIMEOUT(condition, 60'000)

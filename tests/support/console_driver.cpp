@@ -3,7 +3,6 @@
 #include "ui/widgets/banner.h"
 
 #include <QAction>
-#include <QApplication>
 #include <QFileDialog>
 #include <QLabel>
 #include <QLineEdit>
@@ -19,15 +18,14 @@ ConsoleDriver::ConsoleDriver(const ConnectionConfig &config)
 {
     window.resize(1360, 860);
     window.show();
-    window.activateWindow();
-    QVERIFY(QTest::qWaitForWindowActive(&window));
+    activate(&window);
     QTRY_VERIFY_WITH_TIMEOUT(view->isVisible(), 20'000);
 }
 
 void ConsoleDriver::start(const QString &script) const
 {
     editor().setText(script);
-    QApplication::setActiveWindow(view->window()); // With no window manager, a closed dialog does not hand it back.
+    activate(view->window());
     editor().setFocus();
     QTest::keyClick(&editor(), Qt::Key_F5);
 }
@@ -62,7 +60,7 @@ void ConsoleDriver::chooseFile(const QString &path) const
     name->setText(path);
     QTest::keyClick(name, Qt::Key_Return);
     QTRY_VERIFY(!dialog);
-    QApplication::setActiveWindow(view->window());
+    activate(view->window());
 }
 
 QString ConsoleDriver::rows() const

@@ -6,6 +6,12 @@
 
 namespace Tusk::Testing {
 
+void activate(QWidget *window)
+{
+    window->activateWindow();
+    QVERIFY(QTest::qWaitForWindowActive(window));
+}
+
 void clickButton(const QWidget *parent, const QString &text)
 {
     QAbstractButton *found = nullptr;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "tests/support/eventually.h"
 #include "tests/support/test.h"
 
 #include <QAbstractItemView>
@@ -16,6 +17,8 @@ Widget *child(const QObject *parent, const QString &name = {})
     return parent->findChild<Widget *>(name);
 }
 
+/// With no window manager, a closed dialog does not hand the keyboard back.
+void activate(QWidget *window);
 /// Clicks the visible, enabled button with this text or object name, once there is one.
 void clickButton(const QWidget *parent, const QString &text);
 void clickCell(QAbstractItemView *view, int row, int column = 0);
