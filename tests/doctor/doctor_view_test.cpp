@@ -2,6 +2,7 @@
 #include "tests/support/gui.h"
 #include "ui/change/change_dialog.h"
 #include "ui/doctor/doctor_view.h"
+#include "ui/doctor/finding_detail.h"
 #include "ui/shell/main_window.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/state_stack.h"
@@ -9,6 +10,8 @@
 #include <QFileDialog>
 #include <QListWidget>
 #include <QScrollArea>
+#include <QScrollBar>
+#include <QTextEdit>
 
 namespace Tusk::Testing {
 
@@ -28,7 +31,7 @@ class DoctorViewTest : public QObject
             m_window->addServer("reporting", m_stage.subscriber.config());
         m_view = m_window->openView(server, {"doctor"});
         if (withSubscriber)
-            QTest::keyClick(child<QComboBox>(m_view, "subscriber"), Qt::Key_Down);
+            EVENTUALLY_COMPARE(child<QComboBox>(m_view, "subscriber")->currentText(), "reporting");
     }
 
     QString stateText() const { return child<StateStack>(m_view, "doctorStates")->stateText(); }
@@ -116,6 +119,18 @@ private Q_SLOTS:
         clickButton(&view, "applyFix0");
         VERIFY_CONTAINS(child<Banner>(&view, "doctorBanner")->text(), "read-only");
         QCOMPARE(m_stage.publisher.sql("SELECT relreplident FROM pg_class WHERE relname = 'label'"), "d");
+    }
+
+    void showsAllOfAFixThatWraps()
+    {
+        const Doctor::Step step{.sql = "SELECT " + QString("a_long_name, ").repeated(14) + "1;"};
+        FindingDetail detail;
+        detail.resize(500, 700);
+        detail.show();
+        detail.showFinding({.fixes = {{.title = "Select", .steps = {step, step}}}});
+        const auto *sql = child<QTextEdit>(&detail, "fixSql");
+        QTRY_VERIFY(sql->isVisible() && sql->height() > 6 * sql->fontMetrics().lineSpacing());
+        QTRY_COMPARE(sql->verticalScrollBar()->maximum(), 0);
     }
 
     void followsATableAndComparesIt()

@@ -1,5 +1,6 @@
 #include "core/profiles/connection_string.h"
 #include "tests/monitor/view_driver.h"
+#include "ui/help/commands.h"
 #include "ui/publications/table_picker_model.h"
 
 #include <QAbstractItemModelTester>
@@ -237,6 +238,13 @@ private Q_SLOTS:
         EVENTUALLY_CONTAINS(preview(), "slot_name = NONE");
         confirm("warehouse");
         QCOMPARE(m_subscriber.sql("SELECT count(*) FROM pg_subscription"), "0");
+    }
+
+    void offersNoCommandForAServerThatWasNeverRead()
+    {
+        window.openView(addServer("gone", m_publisher.config()), {"subscriptions"});
+        for (const WindowCommand &command : commandsOf(window))
+            QVERIFY2(command.place != "This view", qPrintable(command.title));
     }
 };
 

@@ -139,6 +139,10 @@ private Q_SLOTS:
         clickButton(view(), "openProblem0");
         QCOMPARE(child<Grid>(view(), "slots")->selectedKeys(), QStringList{"shipping_cdc"});
         VERIFY_CONTAINS(gridText("facts"), "Plugin|pgoutput");
+        const QAbstractItemModel *facts = child<Grid>(view(), "facts")->model();
+        VERIFY_CONTAINS(
+            facts->match(facts->index(0, 0), Qt::DisplayRole, "Restart").value(0).data(Qt::ToolTipRole).toString(),
+            "restart_lsn");
         QTest::keyClick(child<QComboBox>(view(), "range"), Qt::Key_Home);
         screenshot(&window, "slots");
         must(m_link->updateProfile([](Profile &profile) { profile.walVolumeBytes = 0; }));

@@ -20,6 +20,7 @@
 #include <QComboBox>
 #include <QLabel>
 #include <QLineEdit>
+#include <QMessageBox>
 #include <QPlainTextEdit>
 #include <QPushButton>
 #include <QTabBar>
@@ -169,6 +170,19 @@ private Q_SLOTS:
         QCOMPARE(entry->text().size(), 64);
     }
 
+    void asksBeforeBeginningANewList()
+    {
+        listenOn({"news"});
+        m_server.sql("NOTIFY news, 'old'");
+        EVENTUALLY_COMPARE(payloads(), QStringList{"old"});
+        clickButton(m_pane, "Stop");
+        clickButton(m_pane, "Start");
+        QVERIFY(!m_pane->isRunning());
+        clickButton(child<QMessageBox>(m_pane), "Discard");
+        EVENTUALLY(state().contains("Waiting for notifications"));
+        QVERIFY(!m_pane->hasEvents());
+    }
+
     void comparesAndPlotsAChannelsMessages()
     {
         listenOn({"sensors/hall/temperature", "sensors/hall/door", "orders.created", "orders.shipped", "jobs"});
@@ -277,9 +291,9 @@ private Q_SLOTS:
 
         const Pooler pooler(m_server, "transaction");
         openView(pooler.config(), {"news"});
-        clickButton(m_view, "Test delivery");
-        EVENTUALLY(child<Banner>(m_view, "probeBanner")->text().contains("transaction pooler"));
         EVENTUALLY(state().contains("transaction pooler"));
+        clickButton(m_view, "Test delivery");
+        EVENTUALLY_CONTAINS(child<Banner>(m_view, "probeBanner")->text(), "for the same reason");
         screenshot(m_window.get(), "notifications-pooler");
     }
 

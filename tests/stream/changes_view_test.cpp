@@ -13,13 +13,12 @@
 
 #include <QAbstractItemModelTester>
 #include <QClipboard>
+#include <QFileDialog>
+#include <QMessageBox>
 #include <QScrollBar>
 
 using namespace Tusk;
 using namespace Tusk::Testing;
-
-#define AWAIT(condition) QTRY_VERIFY_WITH_TIMEOUT(condition, 30'000)
-#define AWAIT_EQUAL(actual, expected) QTRY_COMPARE_WITH_TIMEOUT(actual, expected, 30'000)
 
 class ChangesViewTest : public QObject
 {
@@ -57,7 +56,7 @@ class ChangesViewTest : public QObject
     void pickSource(const QString &title)
     {
         auto *picker = child<QComboBox>(m_view, "source");
-        AWAIT(picker->findText(title, Qt::MatchStartsWith) >= 0);
+        EVENTUALLY(picker->findText(title, Qt::MatchStartsWith) >= 0);
         for (int left = picker->count(); left > 0 && !picker->currentText().startsWith(title); --left)
             QTest::keyClick(picker, Qt::Key_Down);
     }
@@ -67,7 +66,7 @@ class ChangesViewTest : public QObject
         openView(config);
         pickSource("Live: everything");
         clickButton(m_view, "Start");
-        AWAIT(state().contains("Waiting for changes"));
+        EVENTUALLY(state().contains("Waiting for changes"));
     }
 
     void clickTab(const QString &tabs, int index)
@@ -94,18 +93,19 @@ private Q_SLOTS:
         const QAbstractItemModelTester tester(events()->model(),
                                               QAbstractItemModelTester::FailureReportingMode::QtTest);
         m_server.sql("UPDATE parcel SET status = 'sent'");
-        AWAIT_EQUAL(kinds(), "BEGIN RELATION UPDATE COMMIT");
+        EVENTUALLY_COMPARE(kinds(), "BEGIN RELATION UPDATE COMMIT");
         QCOMPARE(cell(2, 4), "public.parcel");
         QCOMPARE(cell(2, 5), "id=42 status: new→sent");
 
         clickCell(events(), 2);
         auto *values = child<QTableView>(m_view, "rowValues");
-        AWAIT_EQUAL(rowText(values->model(), 1), "status|text|new|sent");
+        EVENTUALLY_COMPARE(rowText(values->model(), 1), "status|text|new|sent");
         QVERIFY(values->model()->index(1, RowValuesModel::After).data(Qt::BackgroundRole).isValid());
         QVERIFY(!values->model()->index(0, RowValuesModel::After).data(Qt::BackgroundRole).isValid());
         clickCell(values, 2, RowValuesModel::After);
-        AWAIT(child<ValueViewer>(m_view, "rowValue")->isVisible());
-        AWAIT(child<QPlainTextEdit>(child<ValueViewer>(m_view, "rowValue"))->toPlainText().contains("<b>Oslo</b>"));
+        EVENTUALLY(child<ValueViewer>(m_view, "rowValue")->isVisible());
+        EVENTUALLY(
+            child<QPlainTextEdit>(child<ValueViewer>(m_view, "rowValue"))->toPlainText().contains("<b>Oslo</b>"));
         screenshot(m_window.get(), "changes-json");
 
         clickTab("detailTabs", 1);
@@ -126,10 +126,10 @@ private Q_SLOTS:
         m_server.sql("INSERT INTO parcel VALUES (1, 'NULL', NULL, repeat('x', 9000))");
         startLive(m_server.config());
         m_server.sql("UPDATE parcel SET id = 2");
-        AWAIT_EQUAL(kinds(), "BEGIN RELATION UPDATE COMMIT");
+        EVENTUALLY_COMPARE(kinds(), "BEGIN RELATION UPDATE COMMIT");
         clickCell(events(), 2);
         const QAbstractItemModel *values = child<QTableView>(m_view, "rowValues")->model();
-        AWAIT_EQUAL(rowText(values, 0), "id (key)|integer|1|2");
+        EVENTUALLY_COMPARE(rowText(values, 0), "id (key)|integer|1|2");
         QCOMPARE(rowText(values, 1), "status|text|not sent|'NULL'");
         QCOMPARE(rowText(values, 2), "meta|jsonb|not sent|NULL");
         QCOMPARE(rowText(values, 3), "body|text|not sent|unchanged TOAST");
@@ -139,17 +139,41 @@ private Q_SLOTS:
     {
         startLive(m_server.config());
         m_server.sql("INSERT INTO parcel VALUES (1)");
-        AWAIT_EQUAL(kinds(), "BEGIN RELATION INSERT COMMIT");
+        EVENTUALLY_COMPARE(kinds(), "BEGIN RELATION INSERT COMMIT");
         clickButton(m_view, "pause");
         m_server.sql("DELETE FROM parcel");
-        AWAIT(m_view->status().contains("7 events · 4 shown · paused"));
+        EVENTUALLY(m_view->status().contains("7 events · 4 shown · paused"));
         clickButton(m_view, "pause");
         clickButton(m_view, "framing");
-        AWAIT_EQUAL(kinds(), "INSERT DELETE");
+        EVENTUALLY_COMPARE(kinds(), "INSERT DELETE");
         clickButton(m_view, "Stop");
-        AWAIT(m_view->status().contains("stopped"));
+        EVENTUALLY(m_view->status().contains("stopped"));
         QCOMPARE(kinds(), "INSERT DELETE");
         QCOMPARE(m_server.sql("SELECT count(*) FROM pg_replication_slots"), "0");
+    }
+
+    void asksBeforeReplacingAnUnsavedList()
+    {
+        const QTemporaryDir folder;
+        const auto answer = [this](const QString &button) {
+            clickButton(child<QMessageBox>(m_view), button);
+            EVENTUALLY(!m_view->findChild<QMessageBox *>());
+        };
+        startLive(m_server.config());
+        m_server.sql("INSERT INTO parcel VALUES (1)");
+        EVENTUALLY_COMPARE(kinds(), "BEGIN RELATION INSERT COMMIT");
+        const QVariantMap another = {{"request", QVariant::fromValue(WatchRequest{{.publications = {"everything"}}})}};
+        m_view->open(another);
+        answer("Cancel");
+        VERIFY_CONTAINS(m_view->status(), "streaming · 4 events");
+
+        m_view->open(another);
+        answer("Save…");
+        auto *chooser = child<QFileDialog>(m_view);
+        child<QLineEdit>(chooser, "fileNameEdit")->setText(folder.filePath("kept.tusk"));
+        clickButton(chooser, "Save");
+        EVENTUALLY(state().contains("Waiting for changes"));
+        QCOMPARE(must(Capture::open(folder.filePath("kept.tusk")))->eventCount(), 4);
     }
 
     void scrollsThroughMoreRowsThanItsWindow()
@@ -158,8 +182,8 @@ private Q_SLOTS:
         startLive(m_server.config());
         clickButton(m_view, "framing");
         m_server.sql(QString("INSERT INTO parcel SELECT generate_series(1, %1)").arg(Rows));
-        AWAIT_EQUAL(list()->listing().rowCount(), Rows);
-        AWAIT(cell(events()->model()->rowCount() - 1, 5).startsWith(QString("id=%1 ").arg(Rows)));
+        EVENTUALLY_COMPARE(list()->listing().rowCount(), Rows);
+        EVENTUALLY(cell(events()->model()->rowCount() - 1, 5).startsWith(QString("id=%1 ").arg(Rows)));
         QVERIFY(events()->model()->rowCount() <= EventModel::WindowSize);
 
         auto *bar = child<QScrollBar>(m_view, "eventScrollBar");
@@ -167,21 +191,21 @@ private Q_SLOTS:
         QVERIFY(!list()->isFollowing());
         const qint64 top = list()->topRow();
         m_server.sql("DELETE FROM parcel WHERE id = 1");
-        AWAIT_EQUAL(list()->listing().rowCount(), Rows + 1);
+        EVENTUALLY_COMPARE(list()->listing().rowCount(), Rows + 1);
         QCOMPARE(list()->topRow(), top);
 
         QTest::keyClick(events(), Qt::Key_Home);
-        AWAIT(topSummary().startsWith("id=1 "));
+        EVENTUALLY(topSummary().startsWith("id=1 "));
         QTest::keyClick(events(), Qt::Key_Down, Qt::ShiftModifier);
         bar->setValue(Rows / 2);
-        AWAIT(topSummary().startsWith(QString("id=%1 ").arg(Rows / 2 + 1)));
+        EVENTUALLY(topSummary().startsWith(QString("id=%1 ").arg(Rows / 2 + 1)));
         events()->setFocus();
         QTest::keyClick(events(), Qt::Key_C, Qt::ControlModifier);
-        AWAIT_EQUAL(QApplication::clipboard()->text().count("INSERT"), 2);
+        EVENTUALLY_COMPARE(QApplication::clipboard()->text().count("INSERT"), 2);
         VERIFY_CONTAINS(QApplication::clipboard()->text(), "\tid=2 ");
 
         clickButton(m_view, "follow");
-        AWAIT_EQUAL(cell(events()->model()->rowCount() - 1, 3), "DELETE");
+        EVENTUALLY_COMPARE(cell(events()->model()->rowCount() - 1, 3), "DELETE");
     }
 
     void chartsPositionsAndLag()
@@ -199,11 +223,11 @@ private Q_SLOTS:
         const auto latest = [](TimeChart *chart, int line) {
             return chart->series().value(line).points.isEmpty() ? -1 : chart->series().at(line).points.last().high;
         };
-        AWAIT(latest(positions, 1) >= written);
+        EVENTUALLY(latest(positions, 1) >= written);
         QVERIFY(latest(positions, 0) >= latest(positions, 1));
         QCOMPARE(latest(positions, 2), double(confirmed.value));
         clickTab("sidePanels", 1);
-        AWAIT_EQUAL(latest(child<TimeChart>(m_view, "lagChart"), 0), 0);
+        EVENTUALLY_COMPARE(latest(child<TimeChart>(m_view, "lagChart"), 0), 0);
         QVERIFY(latest(child<TimeChart>(m_view, "lagChart"), 1) >= written - double(confirmed.value));
     }
 
@@ -213,7 +237,8 @@ private Q_SLOTS:
         const JsonEvents pending = eventsOf(m_server, {"INSERT INTO parcel SELECT generate_series(1, 500)"});
         openView(m_server.config(),
                  {{"copyOf", "pending"}, {"lsn", only(pending, "insert").at(249)["lsn"].toString()}});
-        AWAIT_EQUAL(rowText(child<QTableView>(m_view, "rowValues")->model(), 0), "id (key)|integer|not sent|250");
+        EVENTUALLY_COMPARE(rowText(child<QTableView>(m_view, "rowValues")->model(), 0),
+                           "id (key)|integer|not sent|250");
         VERIFY_CONTAINS(events()->currentIndex().siblingAtColumn(5).data().toString(), "id=250 ");
     }
 
@@ -228,14 +253,14 @@ private Q_SLOTS:
         clickButton(dialog, "streaming");
         screenshot(dialog, "changes-source");
         clickButton(dialog, "Watch");
-        AWAIT(state().contains("Waiting for changes"));
+        EVENTUALLY(state().contains("Waiting for changes"));
         m_server.sql("BEGIN; INSERT INTO parcel SELECT generate_series(1, 2000)");
         must(m_server.connect()->execute("CREATE TABLE flush_wal ()", {}));
-        AWAIT(list()->listing().rowCount() > 100);
+        EVENTUALLY(list()->listing().rowCount() > 100);
         QTest::keyClick(events(), Qt::Key_Home);
-        AWAIT(cell(2, 5).startsWith("id=1 "));
+        EVENTUALLY(cell(2, 5).startsWith("id=1 "));
         m_server.sql("ROLLBACK; DROP TABLE flush_wal");
-        AWAIT(cell(2, 5).startsWith("[rolled back] id=1 "));
+        EVENTUALLY(cell(2, 5).startsWith("[rolled back] id=1 "));
     }
 
     void consumingWantsTheSlotsName()
@@ -253,17 +278,17 @@ private Q_SLOTS:
         QTest::keyClicks(child<QLineEdit>(dialog, "file"), folder.filePath("mine.tusk"));
         clickButton(dialog, "Watch");
 
-        AWAIT(child<QPlainTextEdit>(m_view, "sqlPreview")
-                  ->toPlainText()
-                  .contains("CREATE_REPLICATION_SLOT \"mine\" LOGICAL"));
+        EVENTUALLY(child<QPlainTextEdit>(m_view, "sqlPreview")
+                       ->toPlainText()
+                       .contains("CREATE_REPLICATION_SLOT \"mine\" LOGICAL"));
         QVERIFY(!child<QPushButton>(m_view, "apply")->isEnabled());
         QCOMPARE(m_server.sql("SELECT count(*) FROM pg_replication_slots"), "0");
         QTest::keyClicks(child<QLineEdit>(m_view, "typedName"), "mine");
         clickButton(m_view, "apply");
-        AWAIT(state().contains("Waiting for changes"));
+        EVENTUALLY(state().contains("Waiting for changes"));
         m_server.sql("INSERT INTO parcel VALUES (1)");
-        AWAIT_EQUAL(kinds(), "BEGIN RELATION INSERT COMMIT");
-        AWAIT_EQUAL(
+        EVENTUALLY_COMPARE(kinds(), "BEGIN RELATION INSERT COMMIT");
+        EVENTUALLY_COMPARE(
             m_server.sql(QString("SELECT confirmed_flush_lsn > '%1' FROM pg_replication_slots").arg(cell(2, 1))), "t");
         m_window.reset();
     }
@@ -275,11 +300,11 @@ private Q_SLOTS:
         openView(m_server.config());
         screenshot(m_window.get(), "changes-idle");
         clickButton(m_view, "Start");
-        AWAIT(state().contains(QString("pid %1").arg(holder->backendPid())));
+        EVENTUALLY(state().contains(QString("pid %1").arg(holder->backendPid())));
         screenshot(m_window.get(), "changes-waiting");
         clickButton(m_view, "Cancel");
-        AWAIT(state().contains("See what is changing"));
-        AWAIT_EQUAL(m_server.sql("SELECT count(*) FROM pg_replication_slots"), "0");
+        EVENTUALLY(state().contains("See what is changing"));
+        EVENTUALLY_COMPARE(m_server.sql("SELECT count(*) FROM pg_replication_slots"), "0");
     }
 
     void showsWhyItCannotStart()
@@ -288,7 +313,7 @@ private Q_SLOTS:
         config.keywords.insert("password", "wrong");
         openView(config);
         clickButton(m_view, "Start");
-        AWAIT(state().contains("password authentication failed"));
+        EVENTUALLY(state().contains("password authentication failed"));
         screenshot(m_window.get(), "changes-error");
     }
 
@@ -297,9 +322,9 @@ private Q_SLOTS:
         FaultProxy proxy(m_server);
         startLive(proxy.config());
         m_server.sql("INSERT INTO parcel VALUES (1)");
-        AWAIT_EQUAL(kinds(), "BEGIN RELATION INSERT COMMIT");
+        EVENTUALLY_COMPARE(kinds(), "BEGIN RELATION INSERT COMMIT");
         proxy.cutAll();
-        AWAIT_EQUAL(kinds(), "BEGIN RELATION INSERT COMMIT GAP");
+        EVENTUALLY_COMPARE(kinds(), "BEGIN RELATION INSERT COMMIT GAP");
         m_window.reset();
     }
 };

@@ -1,6 +1,7 @@
 #include "core/query/ready_queries.h"
 #include "tests/support/console_driver.h"
 #include "tests/support/test_server.h"
+#include "ui/help/commands.h"
 #include "ui/query/history_dialog.h"
 #include "ui/query/sql_highlighter.h"
 
@@ -77,6 +78,35 @@ private Q_SLOTS:
         QCOMPARE(styleAt(1, 0), SqlHighlighter::String);
         QCOMPARE(styleAt(1, 11), SqlHighlighter::Number);
         QCOMPARE(styleAt(1, 18), SqlHighlighter::Comment);
+    }
+
+    void drawsEachSignOfAnOperatorApart()
+    {
+        const ConsoleDriver console(m_server.config());
+        SqlEditor &editor = console.editor();
+        editor.setText("a <> b ->> '!='");
+        editor.recolor();
+        for (const int first : {2, 7, 8, 12})
+            QVERIFY(editor.SendScintilla(SqlEditor::SCI_GETSTYLEAT, first) !=
+                    editor.SendScintilla(SqlEditor::SCI_GETSTYLEAT, first + 1));
+    }
+
+    void takesTheKeyboardAndNoViewHasAKeyTwice()
+    {
+        ConsoleDriver console(m_server.config());
+        for (int index = 0; index < ViewType::names().size(); ++index) {
+            QTest::keyClick(&console.window, Qt::Key(Qt::Key_1 + index), Qt::ControlModifier);
+            const View *view = console.window.currentView();
+            QSet<QString> keys;
+            for (const WindowCommand &command : commandsOf(console.window)) {
+                const QString key = command.action->shortcut().toString();
+                if (key.isEmpty() || command.action->shortcutContext() != Qt::WindowShortcut)
+                    continue;
+                QVERIFY2(!keys.contains(key), qPrintable(key + " in " + view->metaObject()->className()));
+                keys.insert(key);
+            }
+        }
+        QVERIFY(console.editor().hasFocus());
     }
 
     void completes_data()

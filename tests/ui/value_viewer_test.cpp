@@ -98,6 +98,15 @@ private Q_SLOTS:
         QCOMPARE(text->toPlainText(), QString("€").repeated(10923));
     }
 
+    void showsControlCharacters()
+    {
+        ValueViewer viewer;
+        viewer.setValue("a\x1b[2J\r\n\tb\xff");
+        QCOMPARE(child<QPlainTextEdit>(&viewer)->toPlainText(), "a\\x1b[2J\\r\n\tb\\xff");
+        viewer.setValue("[\"\\u001b\"]", "json");
+        QCOMPARE(outline(*child<QTreeView>(&viewer)->model()), "[0]=\"\\x1b\"");
+    }
+
     void highlightsAndReportsBytes()
     {
         HexView view;

@@ -64,10 +64,9 @@ void ChangeDialog::setForm(QWidget *form, int stretch)
 {
     m_form = form;
     m_column->insertWidget(m_column->indexOf(m_sql), form, stretch);
-    QWidget *previous = nullptr;
     for (QWidget *field : form->findChildren<QWidget *>()) {
-        if (!previous && (field->focusPolicy() & Qt::TabFocus) && field->isEnabled())
-            (previous = field)->setFocus();
+        if ((field->focusPolicy() & Qt::TabFocus) && field->isEnabled())
+            return field->setFocus();
     }
 }
 

@@ -8,6 +8,7 @@
 #include "ui/changes/source_dialog.h"
 #include "ui/events/capture_pane.h"
 #include "ui/events/stream_charts.h"
+#include "ui/files/export_actions.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/basics.h"
 #include "ui/widgets/state_stack.h"
@@ -43,22 +44,28 @@ void ChangesView::createControls()
     strip->row()->addWidget(m_picker);
     strip->addButton(edit, Qt::ToolButtonIconOnly);
     connect(m_picker, &QComboBox::activated, this, [this] {
-        if (m_watch && sourceTitle(m_picker->request().options) != sourceTitle(m_request.options))
-            request(m_picker->request());
+        const WatchRequest picked = m_picker->request();
+        if (!m_watch || sourceTitle(picked.options) == sourceTitle(m_request.options))
+            return;
+        showInPicker(m_request); // That watch goes on if the user cancels.
+        request(picked);
     });
 }
 
 void ChangesView::open(const QVariantMap &arguments)
 {
-    m_wantedLsn = Lsn::parse(arguments.value("lsn").toString()).value_or(Lsn());
-    if (arguments.contains("request"))
-        request(arguments.value("request").value<WatchRequest>());
-    else if (arguments.contains("copyOf"))
-        request({{.mode = WatchMode::Copy,
-                  .slot = arguments.value("copyOf").toString(),
-                  .publications = arguments.value("publications").toStringList()}});
-    else
+    const Lsn wanted = Lsn::parse(arguments.value("lsn").toString()).value_or(Lsn());
+    if (arguments.contains("request")) {
+        request(arguments.value("request").value<WatchRequest>(), wanted);
+    } else if (arguments.contains("copyOf")) {
+        const WatchOptions copy{.mode = WatchMode::Copy,
+                                .slot = arguments.value("copyOf").toString(),
+                                .publications = arguments.value("publications").toStringList()};
+        request({copy}, wanted);
+    } else {
+        m_wantedLsn = wanted;
         seekWantedLsn();
+    }
 }
 
 QString ChangesView::lossOnClose() const
@@ -72,14 +79,14 @@ QString ChangesView::lossOnClose() const
 void ChangesView::editSource()
 {
     auto *dialog = new SourceDialog(m_picker->request(), m_picker->choices(), this);
-    connect(dialog, &SourceDialog::chosen, this, &ChangesView::request);
+    connect(dialog, &SourceDialog::chosen, this, [this](const WatchRequest &chosen) { request(chosen); });
     dialog->open();
 }
 
-void ChangesView::request(const WatchRequest &request)
+void ChangesView::request(const WatchRequest &request, Lsn wanted)
 {
     if (request.options.mode != WatchMode::Consume) {
-        start(request);
+        replaceWatch(request, wanted);
         return;
     }
     auto *dialog =
@@ -88,15 +95,27 @@ void ChangesView::request(const WatchRequest &request)
     dialog->setPlanner([options = request.options](Connection &connection, const Context &context) {
         return previewWatch(connection.config(), options, context);
     });
-    connect(dialog, &QDialog::accepted, this, [this, request] { start(request); });
+    connect(dialog, &QDialog::accepted, this, [this, request, wanted] { replaceWatch(request, wanted); });
     dialog->open();
+}
+
+void ChangesView::replaceWatch(const WatchRequest &request, Lsn wanted)
+{
+    m_pane->exports()->confirmReplacing([this, request, wanted] {
+        m_wantedLsn = wanted;
+        start(request);
+    });
+}
+
+void ChangesView::showInPicker(WatchRequest request)
+{
+    request.options.mayTakeLastSlot = false; // That leave is for one start only.
+    m_picker->setRequest(request);
 }
 
 void ChangesView::start(const WatchRequest &request)
 {
-    WatchRequest remembered = request;
-    remembered.options.mayTakeLastSlot = false;
-    m_picker->setRequest(remembered);
+    showInPicker(request);
     if (m_watch) { // It must let go of its slot and file first.
         m_next = request;
         m_watch->stop();
@@ -167,7 +186,9 @@ void ChangesView::showEnd(const std::optional<Error> &error)
 
     const auto present = [&](auto *place) {
         WatchRequest again = m_request;
-        const auto offer = [&](const QString &title) { place->addButton(title, [this, again] { start(again); }); };
+        const auto offer = [&](const QString &title) {
+            place->addButton(title, [this, again] { replaceWatch(again, m_wantedLsn); });
+        };
         if (needsLastSlot(*error)) {
             again.options.mayTakeLastSlot = true;
             offer(tr("Take it anyway"));

@@ -24,8 +24,11 @@ public:
 private:
     void createControls();
     void editSource();
-    /// Asks first where the request is destructive.
-    void request(const WatchRequest &request);
+    /// Asks first where the request is destructive. The event at `wanted` is selected once it arrives.
+    void request(const WatchRequest &request, Lsn wanted = {});
+    /// Asks first if that would lose the list on show.
+    void replaceWatch(const WatchRequest &request, Lsn wanted);
+    void showInPicker(WatchRequest request);
     void start(const WatchRequest &request);
     void showState(StreamState state, const QString &detail);
     void showEnd(const std::optional<Error> &error);

@@ -1,17 +1,17 @@
 #include "ui/changes/source_dialog.h"
 
 #include "core/settings/preferences.h"
+#include "core/settings/setting_text.h"
 #include "core/text/units.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/basics.h"
+#include "ui/widgets/file_choice.h"
 
 #include <QCheckBox>
 #include <QDialogButtonBox>
-#include <QFileDialog>
 #include <QFormLayout>
 #include <QLineEdit>
 #include <QListWidget>
-#include <QProcess>
 #include <QPushButton>
 
 namespace Tusk {
@@ -51,12 +51,7 @@ SourceDialog::SourceDialog(const WatchRequest &request, const SourceChoices &cho
 
     QMap<QString, QString> others = options.pluginOptions;
     QLayout *switches = makeSwitches(others, choices.serverVersion);
-    QStringList pairs;
-    for (auto [name, value] : others.asKeyValueRange())
-        pairs.append(value.contains(' ') || value.contains('"')
-                         ? QString("%1=\"%2\"").arg(name, value.replace('"', R"(""")"))
-                         : name + '=' + value);
-    m_options->setText(pairs.join(' '));
+    m_options->setText(formatOptionPairs(others));
     m_options->setPlaceholderText(tr("KEY=VALUE KEY=VALUE"));
     m_startLsn->setObjectName("startLsn");
     m_startLsn->setText(options.startLsn ? options.startLsn.toString() : QString());
@@ -132,13 +127,10 @@ QLayout *SourceDialog::makeFileRow()
     auto *browse = new QPushButton(tr("Choose…"));
     browse->setAutoDefault(false);
     connect(browse, &QPushButton::clicked, this, [this] {
-        auto *chooser = new QFileDialog(this, tr("Record to"), m_file->text(), tr("Captures (*.tusk)"));
-        chooser->setAttribute(Qt::WA_DeleteOnClose);
-        chooser->setAcceptMode(QFileDialog::AcceptSave);
-        chooser->setOption(QFileDialog::DontConfirmOverwrite); // A capture resumes a file or refuses it.
-        chooser->setDefaultSuffix("tusk");
-        connect(chooser, &QFileDialog::fileSelected, m_file, &QLineEdit::setText);
-        chooser->open();
+        // A capture resumes a file or refuses it, and never overwrites it.
+        chooseFileToSave(
+            this, tr("Record to"), tr("Captures (*.tusk)"), [this](const QString &path) { m_file->setText(path); },
+            IfFileExists::Accept);
     });
     auto *row = new QHBoxLayout;
     row->addWidget(m_file);
@@ -181,11 +173,8 @@ Result<WatchRequest> SourceDialog::read() const
         if (box->isChecked())
             options.pluginOptions.insert(box->objectName(), "on");
     }
-    for (const QString &pair : QProcess::splitCommand(m_options->text())) {
-        if (pair.indexOf('=') < 1)
-            return fail(Error::Kind::Input, tr("The plugin option \"%1\" is not KEY=VALUE.").arg(pair));
-        options.pluginOptions.insert(pair.section('=', 0, 0), pair.section('=', 1));
-    }
+    TUSK_TRY(typedOptions, parseOptionPairs(m_options->text()));
+    options.pluginOptions.insert(typedOptions);
     const QString typedLsn = m_startLsn->text().trimmed();
     TUSK_TRY(startLsn, typedLsn.isEmpty() ? Lsn() : Lsn::parse(typedLsn));
     TUSK_TRY(walBudget, parseBytes(m_walBudget->text()));

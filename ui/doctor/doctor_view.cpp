@@ -2,14 +2,15 @@
 
 #include "core/doctor/apply_fix.h"
 #include "core/doctor/checkup.h"
+#include "core/doctor/fault_tally.h"
 #include "core/doctor/report.h"
 #include "core/settings/preferences.h"
 #include "ui/change/change_dialog.h"
-#include "ui/compare/background.h"
 #include "ui/compare/compare_pane.h"
 #include "ui/doctor/finding_detail.h"
 #include "ui/doctor/finding_list.h"
 #include "ui/doctor/subscriber_picker.h"
+#include "ui/widgets/background.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/basics.h"
 #include "ui/widgets/state_stack.h"
@@ -76,7 +77,7 @@ QWidget *DoctorView::makeStrip()
     });
     run->setObjectName("examine");
     run->setToolTip(tr("Examine again (F5). It changes nothing."));
-    run->setShortcutContext(Qt::WidgetWithChildrenShortcut);
+
     strip->addButton(run);
     strip->row()->addWidget(plainLabel(tr("Subscriber"), "muted"));
     strip->row()->addWidget(m_subscriber);
@@ -205,18 +206,9 @@ void DoctorView::showBadge(const Doctor::Findings &findings)
     // What only a full examination finds counts for as long as that is recent.
     constexpr qint64 RecentMicros = 120'000'000;
     const bool isRecent = m_diagnosis && Timestamp::now().micros - m_diagnosis->time.micros < RecentMicros;
-    QSet<QString> faults; // By object, since the cheap rules may know the same fault by a vaguer id.
-    QSet<std::pair<QString, QString>> symptoms;
-    Tone tone = Tone::Warning;
-    for (const Doctor::Finding &finding : isRecent ? m_diagnosis->findings + findings : findings) {
-        if (!finding.causedBy.isEmpty())
-            symptoms.insert({finding.id, finding.object});
-        if (finding.severity == Doctor::Severity::Info || symptoms.contains({finding.id, finding.object}))
-            continue;
-        faults.insert(finding.object);
-        tone = finding.severity == Doctor::Severity::Error ? Tone::Danger : tone;
-    }
-    Q_EMIT badgeChanged({faults.isEmpty() ? QString() : QString::number(faults.size()), tone});
+    const auto faults = Doctor::FaultTally::of(isRecent ? m_diagnosis->findings + findings : findings);
+    Q_EMIT badgeChanged({faults.objects == 0 ? QString() : QString::number(faults.objects),
+                         faults.hasError ? Tone::Danger : Tone::Warning});
 }
 
 const Doctor::Finding &DoctorView::currentFinding() const
@@ -268,16 +260,9 @@ void DoctorView::applyFix(const Doctor::Finding &finding, const Doctor::Fix &fix
 
 void DoctorView::judgeFix()
 {
-    const auto isFound = [this](const std::function<bool(const Doctor::Finding &)> &matches) {
-        return std::ranges::any_of(m_diagnosis->findings, matches);
-    };
-    const bool remains = isFound([this](const Doctor::Finding &each) {
-        return each.id == m_fixed->id && each.object == m_fixed->object && each.severity != Doctor::Severity::Info;
-    });
-    const bool isRestarting = isFound([](const Doctor::Finding &each) {
-        return each.causedBy.isEmpty() && (each.id == "subscription-not-running" || each.id == "initial-copy-failing");
-    });
-    if ((remains || isRestarting) && --m_checksLeft > 0) {
+    const Doctor::FixEffect effect = Doctor::effectOfFix(*m_fixed, m_diagnosis->findings);
+    const bool remains = effect == Doctor::FixEffect::Remains;
+    if (effect != Doctor::FixEffect::Cured && --m_checksLeft > 0) {
         m_states->showLoading(tr("Waiting for the fix to take effect"));
         m_states->addButton(tr("Stop Waiting"), [this] {
             m_recheck.stop();

@@ -4,12 +4,13 @@
 #include "ui/compare/text_table.h"
 #include "ui/widgets/basics.h"
 
+#include <QAbstractTextDocumentLayout>
 #include <QApplication>
 #include <QClipboard>
 #include <QHeaderView>
 #include <QPainter>
-#include <QPlainTextEdit>
 #include <QPushButton>
+#include <QTextEdit>
 
 namespace Tusk {
 namespace {
@@ -44,25 +45,32 @@ private:
 };
 
 /// As tall as its text, up to a limit.
-class SqlBox : public QPlainTextEdit
+class SqlBox : public QTextEdit
 {
 public:
-    explicit SqlBox(const QString &sql) : QPlainTextEdit(sql.left(100'000))
+    explicit SqlBox(const QString &sql)
     {
         setObjectName("fixSql");
-        setAccessibleName(tr("SQL of the fix"));
+        setAccessibleName(Tusk::tr("SQL of the fix"));
         setReadOnly(true);
-        setTabChangesFocus(true);
+        setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
         setFont(Theme::monospace());
         document()->setDocumentMargin(0);
-        connect(
-            document()->documentLayout(), &QAbstractTextDocumentLayout::documentSizeChanged, this,
-            [this](QSizeF lines) {
-                setFixedHeight(std::min(int(lines.height()), 14) * fontMetrics().lineSpacing() + Space::Small);
-            },
-            Qt::QueuedConnection);
-        setFixedHeight(std::min(blockCount(), 14) * fontMetrics().lineSpacing() + Space::Small);
+        setPlainText(sql.left(100'000));
+        // Unlike QPlainTextEdit's, this layout knows the height of wrapped lines that are out of sight.
+        connect(document()->documentLayout(), &QAbstractTextDocumentLayout::documentSizeChanged, this, &SqlBox::fitText,
+                Qt::QueuedConnection);
+        setFixedHeight(heightFor(document()->blockCount() * fontMetrics().lineSpacing()));
     }
+
+private:
+    int heightFor(int textHeight) const
+    {
+        constexpr int MostLines = 14;
+        return std::min(textHeight, MostLines * fontMetrics().lineSpacing()) + Space::Small;
+    }
+
+    void fitText() { setFixedHeight(heightFor(qCeil(document()->size().height()))); }
 };
 
 QHBoxLayout *pointRow(const QString &icon, Tone tone, const QString &heading, const QString &text)

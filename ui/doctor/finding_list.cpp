@@ -1,7 +1,10 @@
 #include "ui/doctor/finding_list.h"
 
 #include "core/text/units.h"
+#include "ui/widgets/basics.h"
 
+#include <QApplication>
+#include <QClipboard>
 #include <QPainter>
 #include <QStyledItemDelegate>
 
@@ -71,6 +74,11 @@ FindingList::FindingList()
     setUniformItemSizes(true);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setMinimumWidth(240);
+    offerActionsAsMenu(this);
+    setCopyHandler(this, [this] {
+        if (const QListWidgetItem *entry = currentItem())
+            QApplication::clipboard()->setText(entry->text() + '\n' + entry->data(DetailRole).toString());
+    });
 }
 
 void FindingList::showDiagnosis(const Doctor::Diagnosis &diagnosis)

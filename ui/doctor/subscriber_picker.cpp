@@ -1,18 +1,21 @@
 #include "ui/doctor/subscriber_picker.h"
 
+#include "core/monitor/server_monitor.h"
+#include "core/monitor/subscriber_match.h"
 #include "ui/shell/main_window.h"
 #include "ui/start/connect_attempt.h"
 #include "ui/start/connection_form.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/basics.h"
 
+#include <QAbstractItemView>
 #include <QDialog>
 #include <QDialogButtonBox>
 #include <QPushButton>
 
 namespace Tusk {
 
-SubscriberPicker::SubscriberPicker(const ServerLink &publisher) : m_publisher(publisher)
+SubscriberPicker::SubscriberPicker(ServerLink &publisher) : m_publisher(publisher)
 {
     setObjectName("subscriber");
     setAccessibleName(tr("Subscriber"));
@@ -27,7 +30,37 @@ void SubscriberPicker::showEvent(QShowEvent *event)
     if (const auto *shell = qobject_cast<MainWindow *>(window()))
         connect(shell, &MainWindow::serversChanged, this, &SubscriberPicker::refill, Qt::UniqueConnection);
     refill();
+    suggest();
     QComboBox::showEvent(event);
+}
+
+QList<ServerLink *> SubscriberPicker::openServers() const
+{
+    const auto *shell = qobject_cast<MainWindow *>(window());
+    return shell ? shell->servers() : QList<ServerLink *>();
+}
+
+void SubscriberPicker::suggest()
+{
+    const Observation *ours = m_publisher.service<ServerMonitor>().latest();
+    if (m_isSettled || !ours || !isVisible() || view()->isVisible())
+        return;
+    QList<ServerLink *> subscribers = openServers();
+    subscribers.removeIf([this, ours](ServerLink *server) {
+        const Observation *theirs = server->service<ServerMonitor>().latest();
+        return server == &m_publisher || !theirs || !subscribesTo(*theirs, *ours);
+    });
+    if (subscribers.size() == 1)
+        choose(subscribers.first()->name(), subscribers.first()->config());
+}
+
+void SubscriberPicker::choose(const QString &name, const std::optional<ConnectionConfig> &config)
+{
+    m_isSettled = true;
+    m_chosenName = name;
+    m_chosen = config;
+    refill();
+    Q_EMIT chosen();
 }
 
 void SubscriberPicker::refill()
@@ -35,8 +68,9 @@ void SubscriberPicker::refill()
     m_choices.clear();
     if (m_chosen)
         m_choices.append({m_chosenName, *m_chosen});
-    const auto *shell = qobject_cast<MainWindow *>(window());
-    for (const ServerLink *server : shell ? shell->servers() : QList<ServerLink *>()) {
+    for (ServerLink *server : openServers()) {
+        connect(&server->service<ServerMonitor>(), &ServerMonitor::updated, this, &SubscriberPicker::suggest,
+                Qt::UniqueConnection);
         if (server != &m_publisher && (!m_chosen || server->name() != m_chosenName))
             m_choices.append({server->name(), server->config()});
     }
@@ -63,10 +97,7 @@ void SubscriberPicker::take(int index)
         askForOther();
         return;
     }
-    m_chosen = index > 0 ? std::optional(m_choices[index - 1].second) : std::nullopt;
-    m_chosenName = itemText(index);
-    refill();
-    Q_EMIT chosen();
+    choose(itemText(index), index > 0 ? std::optional(m_choices[index - 1].second) : std::nullopt);
 }
 
 void SubscriberPicker::askForOther()
@@ -94,11 +125,8 @@ void SubscriberPicker::askForOther()
         connect(attempt, &ConnectAttempt::failed, problem, &Banner::showError);
         connect(attempt, &ConnectAttempt::succeeded, this,
                 [this, dialog, name = profile->name](const ConnectionConfig &config) {
-                    m_chosen = config;
-                    m_chosenName = name.isEmpty() ? config.label() : name;
                     dialog->accept();
-                    refill();
-                    Q_EMIT chosen();
+                    choose(name.isEmpty() ? config.label() : name, config);
                 });
     };
     connect(form, &ConnectionForm::submitted, dialog, submit);

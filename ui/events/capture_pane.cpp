@@ -186,6 +186,11 @@ void CapturePane::addSidePanel(const QString &title, QWidget *panel)
     m_sidePanels->setCurrentIndex(0);
 }
 
+void CapturePane::hideSidePanels()
+{
+    m_sidePanels->hide();
+}
+
 void CapturePane::removeFramingChoice()
 {
     for (QAction *action : {m_hideFraming, m_keepTransactions, m_grid}) {

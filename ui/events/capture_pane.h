@@ -45,6 +45,7 @@ public:
     FilterBar *filterBar() const { return m_filterBar; }
     ExportActions *exports() const { return m_exports; }
     void addSidePanel(const QString &title, QWidget *panel);
+    void hideSidePanels();
     /// For captures that have no transactions or rows.
     void removeFramingChoice();
     /// "1,204,311 events · 312 shown · paused".

@@ -30,11 +30,11 @@ DetailTabs::DetailTabs()
     m_fields->setHeaderLabels({tr("Field"), tr("Value")});
     m_fields->setUniformRowHeights(true);
     m_fields->setColumnWidth(0, 200);
-    QAction *copy = m_fields->addAction(tr("Copy"), QKeySequence::Copy, this, [this] {
+    setCopyHandler(m_fields, [this] {
         if (const QTreeWidgetItem *field = m_fields->currentItem())
             QApplication::clipboard()->setText(field->text(1));
     });
-    copy->setShortcutContext(Qt::WidgetShortcut);
+    offerActionsAsMenu(m_fields);
 
     auto *bytesTab = new QWidget;
     m_bytes->setObjectName("messageBytes");

@@ -17,17 +17,28 @@ EventColumn timeColumn()
 QList<EventColumn> changeColumns()
 {
     using Look = EventColumn::Look;
-    return {timeColumn(),
-            {"lsn", tr("LSN"), 12, Look::Quiet,
-             [](const EventRow &row) { return row.lsn ? row.lsn.toString() : QString(); }},
-            {"xid", tr("XID"), 8, Look::Quiet,
-             [](const EventRow &row) { return row.xid ? QString::number(row.xid) : QString(); }},
-            {"kind", tr("Kind"), 19, Look::Kind, [](const EventRow &row) { return toQString(kindLabel(row.kind)); }},
-            {"table", tr("Table"), 20, Look::Plain, [](const EventRow &row) { return row.subject; }},
-            {{}, tr("Summary"), 40, Look::Summary, [](const EventRow &row) {
-                 return row.fate == Capture::Fate::Stands ? row.summary
-                                                          : QString("[%1] %2").arg(describeFate(row.fate), row.summary);
-             }}};
+    return {
+        timeColumn(),
+        {"lsn",
+         tr("LSN"),
+         12,
+         Look::Quiet,
+         [](const EventRow &row) { return row.lsn ? row.lsn.toString() : QString(); },
+         {},
+         tr("Log sequence number: the position in the WAL. Transactions arrive in commit order, so it can go back.")},
+        {"xid",
+         tr("XID"),
+         8,
+         Look::Quiet,
+         [](const EventRow &row) { return row.xid ? QString::number(row.xid) : QString(); },
+         {},
+         tr("The transaction's ID")},
+        {"kind", tr("Kind"), 19, Look::Kind, [](const EventRow &row) { return toQString(kindLabel(row.kind)); }},
+        {"table", tr("Table"), 20, Look::Plain, [](const EventRow &row) { return row.subject; }},
+        {{}, tr("Summary"), 40, Look::Summary, [](const EventRow &row) {
+             return row.fate == Capture::Fate::Stands ? row.summary
+                                                      : QString("[%1] %2").arg(describeFate(row.fate), row.summary);
+         }}};
 }
 
 QList<EventColumn> gridColumns(const QStringList &names)
@@ -58,8 +69,13 @@ QList<EventColumn> notificationColumns()
     return {timeColumn(),
             {"channel", tr("Channel"), 18, Look::Plain,
              [](const EventRow &row) { return row.kind == EventKind::Gap ? tr("! GAP") : row.subject; }},
-            {"pid", tr("Sender"), 10, Look::Quiet,
-             [](const EventRow &row) { return row.pid ? QString::number(row.pid) : QString(); }},
+            {"pid",
+             tr("Sender"),
+             10,
+             Look::Quiet,
+             [](const EventRow &row) { return row.pid ? QString::number(row.pid) : QString(); },
+             {},
+             tr("The server process that sent it")},
             {"payload", tr("Payload"), 30, Look::Summary, [](const EventRow &row) { return row.summary; }}};
 }
 

@@ -17,6 +17,7 @@ struct EventColumn
     Look look = Look::Plain;
     std::function<QString(const EventRow &)> text;
     std::function<std::optional<Tone>(const EventRow &)> tone; ///< Accent for a changed value; others for no value.
+    QString meaning;                                           ///< The header's tooltip.
 };
 
 /// Time, LSN, XID, kind, table and summary.

@@ -40,9 +40,7 @@ EventList::EventList(QList<EventColumn> columns, QWidget *parent)
     row->addWidget(m_table);
     row->addWidget(m_scrollBar);
 
-    auto *copy = m_table->findChild<QAction *>("copyRows");
-    QObject::disconnect(copy, &QAction::triggered, m_table, nullptr); // Most selected rows are not in memory.
-    connect(copy, &QAction::triggered, this, &EventList::copySelection);
+    setCopyHandler(m_table, [this] { copySelection(); }); // Most selected rows are not in memory.
     connect(&m_listing, &EventListing::restarted, this, &EventList::restart);
     connect(&m_listing, &EventListing::updated, this, &EventList::takeUpdate);
     connect(m_table->verticalScrollBar(), &QScrollBar::valueChanged, this, &EventList::tableScrolled);

@@ -37,7 +37,7 @@ EventMenus::EventMenus(CapturePane *pane)
 
 void EventMenus::attach(QTableView *table, void (EventMenus::*show)(const QModelIndex &, QPoint))
 {
-    table->setContextMenuPolicy(Qt::CustomContextMenu);
+    disconnect(table, &QWidget::customContextMenuRequested, table, nullptr); // In place of the plain menu.
     connect(table, &QWidget::customContextMenuRequested, this, [this, table, show](QPoint place) {
         // A click has made its cell the current one, and the menu key means that one too.
         const QRect cell = table->visualRect(table->currentIndex());

@@ -57,7 +57,9 @@ QVariant EventModel::data(const QModelIndex &index, int role) const
 
 QVariant EventModel::headerData(int section, Qt::Orientation orientation, int role) const
 {
-    return orientation == Qt::Horizontal && role == Qt::DisplayRole ? m_columns.at(section).title : QVariant();
+    if (orientation != Qt::Horizontal || (role != Qt::DisplayRole && role != Qt::ToolTipRole))
+        return {};
+    return role == Qt::DisplayRole ? m_columns.at(section).title : m_columns.at(section).meaning;
 }
 
 } // namespace Tusk

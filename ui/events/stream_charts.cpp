@@ -6,35 +6,46 @@
 #include "ui/filter/filter_bar.h"
 
 #include <QEvent>
+#include <QTimer>
 
 namespace Tusk {
 
 StreamCharts::StreamCharts(CapturePane *pane) : QObject(pane), m_pane(pane)
 {
-    const auto add = [this](const char *name, const QString &title, ChartUnit unit, Lines lines) {
-        auto *chart = new TimeChart({}, unit);
-        chart->setObjectName(name);
-        chart->setAccessibleName(title);
-        chart->installEventFilter(this);
-        m_charts.append({chart, lines});
-        m_pane->addSidePanel(title, chart);
-        connect(chart, &TimeChart::rangeRequested, this, [this](TimeRange range) {
-            m_zoom = range;
-            refresh();
-        });
-    };
-    add("lsnChart", tr("LSN"), ChartUnit::Position, positionSeries);
-    add("lagChart", tr("Lag"), ChartUnit::Bytes, lagBytesSeries);
-    add("delayChart", tr("Lag time"), ChartUnit::Seconds, lagTimeSeries);
-    add("throughputChart", tr("Throughput"), ChartUnit::PerSecond, throughputSeries);
-    connect(throughputChart(), &TimeChart::rangeDragged, this, [this](TimeRange range) {
-        const CapturePtr &capture = m_pane->capture();
-        const auto timeAt = [&capture](qint64 arrival) {
-            return eventTimeAt(arrival, capture->samples(), capture->source().plugin);
-        };
-        if (capture)
-            m_pane->filterBar()->apply(timeFilter(timeAt(range.from), timeAt(range.to)));
+    m_panels = {{"lsnChart", tr("LSN"), ChartUnit::Position, positionSeries},
+                {"lagChart", tr("Lag"), ChartUnit::Bytes, lagBytesSeries},
+                {"delayChart", tr("Lag time"), ChartUnit::Seconds, lagTimeSeries},
+                {"throughputChart", tr("Throughput"), ChartUnit::PerSecond, throughputSeries}};
+    for (Panel &panel : m_panels) {
+        panel.page = new QWidget;
+        panel.page->installEventFilter(this);
+        m_pane->addSidePanel(panel.title, panel.page);
+    }
+}
+
+void StreamCharts::makeChart(Panel &panel)
+{
+    panel.chart = new TimeChart({}, panel.unit);
+    panel.chart->setObjectName(panel.name);
+    panel.chart->setAccessibleName(panel.title);
+    flushColumn(panel.page)->addWidget(panel.chart);
+    panel.chart->show();
+    connect(panel.chart, &TimeChart::rangeRequested, this, [this](TimeRange range) {
+        m_zoom = range;
+        refresh();
     });
+    if (panel.lines == throughputSeries)
+        connect(panel.chart, &TimeChart::rangeDragged, this, &StreamCharts::filterByTime);
+}
+
+void StreamCharts::filterByTime(TimeRange range)
+{
+    const CapturePtr &capture = m_pane->capture();
+    const auto timeAt = [&capture](qint64 arrival) {
+        return eventTimeAt(arrival, capture->samples(), capture->source().plugin);
+    };
+    if (capture)
+        m_pane->filterBar()->apply(timeFilter(timeAt(range.from), timeAt(range.to)));
 }
 
 void StreamCharts::refresh()
@@ -44,18 +55,20 @@ void StreamCharts::refresh()
     if (m_zoom &&
         (samples.isEmpty() || m_zoom->length() >= samples.last().time.unixMillis() - samples.first().time.unixMillis()))
         m_zoom.reset();
-    for (const auto &[chart, lines] : m_charts) {
-        if (!chart->isVisible())
+    for (Panel &panel : m_panels) {
+        if (!panel.page->isVisible())
             continue;
-        chart->setSeries(lines(samples));
-        chart->setRange(m_zoom);
+        if (!panel.chart)
+            makeChart(panel);
+        panel.chart->setSeries(panel.lines(samples));
+        panel.chart->setRange(m_zoom);
     }
 }
 
 bool StreamCharts::eventFilter(QObject *, QEvent *event)
 {
-    if (event->type() == QEvent::Show)
-        refresh();
+    if (event->type() == QEvent::Show) // Later, so that the list is not kept waiting for a new chart.
+        QTimer::singleShot(1ms, this, &StreamCharts::refresh);
     return false;
 }
 

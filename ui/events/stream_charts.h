@@ -1,8 +1,11 @@
 #pragma once
 
 #include "core/listing/stream_series.h"
+#include "ui/charts/chart_scale.h"
 
 #include <QObject>
+
+class QWidget;
 
 namespace Tusk {
 
@@ -19,7 +22,6 @@ public:
 
     /// Shows the samples of the pane's capture.
     void refresh();
-    TimeChart *throughputChart() const { return m_charts.last().first; }
 
 protected:
     bool eventFilter(QObject *watched, QEvent *event) override;
@@ -27,8 +29,21 @@ protected:
 private:
     using Lines = QList<ChartSeries> (*)(const QList<StreamSample> &);
 
+    struct Panel
+    {
+        const char *name;
+        QString title;
+        ChartUnit unit;
+        Lines lines;
+        QWidget *page = nullptr;
+        TimeChart *chart = nullptr; ///< Costly to make, so none until its page has been shown.
+    };
+
+    void makeChart(Panel &panel);
+    void filterByTime(TimeRange range);
+
     CapturePane *m_pane;
-    QList<std::pair<TimeChart *, Lines>> m_charts;
+    QList<Panel> m_panels;
     std::optional<TimeRange> m_zoom;
 };
 

@@ -9,6 +9,7 @@
 #include "ui/filter/filter_bar.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/file_choice.h"
+#include "ui/widgets/question.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -76,6 +77,20 @@ void ExportActions::addCopyEntries(QMenu *menu)
     }
 }
 
+void ExportActions::confirmReplacing(const std::function<void()> &proceed)
+{
+    const CapturePtr &capture = m_pane->capture();
+    const qint64 events = capture && capture->file().path().isEmpty() ? capture->eventCount() : 0;
+    if (events == 0 || (m_savedCapture.lock() == capture && m_savedEvents == events))
+        return proceed();
+    const auto save = [this, proceed] { askForFile(Scope::Everything, formats().last(), proceed); };
+    askQuestion(
+        m_pane, tr("Save the list first?"),
+        tr("Starting again replaces the list of %1, which is not saved.")
+            .arg(formatCount(events, tr("event"), tr("events"))),
+        {{tr("&Save…"), QMessageBox::AcceptRole, save}, {tr("&Discard"), QMessageBox::DestructiveRole, proceed}});
+}
+
 void ExportActions::showDialog()
 {
     qint64 selected = 0;
@@ -124,42 +139,45 @@ void ExportActions::showDialog()
     dialog->open();
 }
 
-void ExportActions::askForFile(Scope scope, const Format &format)
+void ExportActions::askForFile(Scope scope, const Format &format, const std::function<void()> &written)
 {
     chooseFileToSave(m_pane, tr("Save"), format.fileFilter,
-                     [this, scope, format](const QString &path) { start(scope, format, path); });
+                     [this, scope, format, written](const QString &path) { start(scope, format, path, written); });
 }
 
-void ExportActions::start(Scope scope, const Format &format, const QString &path)
+void ExportActions::start(Scope scope, const Format &format, const QString &path, const std::function<void()> &written)
 {
     if (m_job->isRunning()) {
         m_pane->banner()->showMessage(Tone::Warning, tr("An export is still running. Wait for it, or cancel it."));
         return;
     }
     if (scope == Scope::Everything) {
-        run({}, format, path);
+        run({}, format, path, written);
         return;
     }
     const EventChoice listed{
         m_pane->matcher(), {}, scope == Scope::Listed ? m_pane->filterBar()->filter().text() : QString()};
     if (scope == Scope::Listed) {
-        run(listed, format, path);
+        run(listed, format, path, written);
         return;
     }
     whenDone(m_pane->list()->listing().eventSpans(m_pane->list()->selectedRows()), this,
-             [this, listed, format, path](const QList<EventChoice::Span> &spans) {
+             [this, listed, format, path, written](const QList<EventChoice::Span> &spans) {
                  if (!spans.isEmpty())
-                     run({listed.matcher, spans}, format, path);
+                     run({listed.matcher, spans}, format, path, written);
              });
 }
 
-void ExportActions::run(const EventChoice &choice, const Format &format, const QString &path)
+void ExportActions::run(const EventChoice &choice, const Format &format, const QString &path,
+                        const std::function<void()> &written)
 {
     const auto job = [capture = m_pane->capture(), choice, format, path](const Context &context,
                                                                          const Progress &progress) {
         return exportTo({capture, choice, context, progress}, format, path);
     };
-    m_job->run(tr("Writing"), job, [this, format, path](const Result<Exported> &exported) {
+    const std::weak_ptr<Capture> source = m_pane->capture();
+    const qint64 covered = choice.isEverything() ? m_pane->capture()->eventCount() : 0;
+    m_job->run(tr("Writing"), job, [this, format, path, written, source, covered](const Result<Exported> &exported) {
         if (!exported) {
             m_pane->banner()->showError(exported.error());
             return;
@@ -169,10 +187,16 @@ void ExportActions::run(const EventChoice &choice, const Format &format, const Q
             QApplication::clipboard()->setText(QString::fromUtf8(text));
         else if (format.name == "tusk")
             RecentCaptures::add(path);
+        if (covered > 0 && format.name == "tusk") {
+            m_savedCapture = source;
+            m_savedEvents = covered;
+        }
         const QString events = formatCount(outcome.events, tr("event"), tr("events"));
         const QString done = path.isEmpty() ? tr("Copied %1.").arg(events) : tr("Saved %1 in %2.").arg(events, path);
         m_pane->banner()->showMessage(outcome.notes.isEmpty() ? Tone::Good : Tone::Warning,
                                       (QStringList(done) + outcome.notes).join(' '));
+        if (written)
+            written();
     });
 }
 

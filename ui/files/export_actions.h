@@ -31,19 +31,24 @@ public:
     QAction *saveAction() const { return m_save; }
     QAction *exportAction() const { return m_export; }
     void addCopyEntries(QMenu *menu);
+    /// Calls `proceed` at once if the pane's events are all in a file; otherwise once they are saved or given up.
+    void confirmReplacing(const std::function<void()> &proceed);
 
 private:
     QList<Format> formats() const;
     void showDialog();
-    void askForFile(Scope scope, const Format &format);
+    void askForFile(Scope scope, const Format &format, const std::function<void()> &written = {});
     /// With no path, to the clipboard.
-    void start(Scope scope, const Format &format, const QString &path);
-    void run(const EventChoice &choice, const Format &format, const QString &path);
+    void start(Scope scope, const Format &format, const QString &path, const std::function<void()> &written = {});
+    void run(const EventChoice &choice, const Format &format, const QString &path,
+             const std::function<void()> &written);
 
     CapturePane *m_pane;
     JobStrip *m_job;
     QAction *m_save;
     QAction *m_export;
+    std::weak_ptr<Capture> m_savedCapture;
+    qint64 m_savedEvents = 0;
 };
 
 } // namespace Tusk

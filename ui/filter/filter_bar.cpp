@@ -19,7 +19,7 @@ FilterBar::FilterBar() : m_strip(new ToolStrip), m_edit(new FilterEdit), m_remar
 {
     m_edit->setObjectName("filter");
     m_edit->setAccessibleName(tr("Filter"));
-    m_edit->setPlaceholderText(tr("Filter, such as  table = orders and changed(status)  or  'any text'"));
+    setExample("table = orders and changed(status)");
     m_edit->setClearButtonEnabled(true);
     m_edit->addAction(themedIcon("filter", Tone::Muted), QLineEdit::LeadingPosition)->setText(tr("Filter"));
     m_remark->setObjectName("filterRemark");
@@ -57,6 +57,11 @@ void FilterBar::setCapture(const CapturePtr &capture)
     m_learntThrough = 0;
     m_edit->setVocabulary({});
     learnNames();
+}
+
+void FilterBar::setExample(const QString &filter)
+{
+    m_edit->setPlaceholderText(tr("Filter, such as  %1  or  'any text'").arg(filter));
 }
 
 void FilterBar::learnNames()

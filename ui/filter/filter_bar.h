@@ -24,6 +24,8 @@ public:
     /// For switches that go with the filter.
     ToolStrip *strip() const { return m_strip; }
 
+    /// The filter that the empty field suggests.
+    void setExample(const QString &filter);
     void apply(const QString &text);
     /// Applies this as well as the present filter.
     void narrow(const QString &condition);

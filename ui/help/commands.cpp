@@ -31,7 +31,7 @@ QList<WindowCommand> commandsOf(const MainWindow &window)
     if (const View *view = window.currentView()) {
         gatherCommands(view->actions(), tr("This view"), commands);
         for (const QWidget *part : view->findChildren<QWidget *>()) {
-            if (part->isVisible() && !part->isWindow())
+            if (part->isVisible() && part->isEnabled() && !part->isWindow())
                 gatherCommands(part->actions(), tr("This view"), commands);
         }
     }

@@ -160,7 +160,7 @@ Grid::Grid(const QString &accessibleName, const QList<Column> &columns) : m_mode
     setModel(sorted);
     styleTable(this, accessibleName);
     setItemDelegate(new PaddedCellDelegate(this));
-    setContextMenuPolicy(Qt::ActionsContextMenu);
+
     const bool hasHeader = !columns.first().title.isEmpty();
     horizontalHeader()->setVisible(hasHeader);
     horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
@@ -220,20 +220,22 @@ Grid *FactRows::makeGrid(const QString &accessibleName)
     return grid;
 }
 
-void FactRows::add(const QString &name, const GridCell &value)
+void FactRows::add(const QString &name, const GridCell &value, const QString &meaning)
 {
     if (value.text.isEmpty() || value.text == UnknownMark)
         return;
     if (!m_heading.isEmpty())
         rows.append({'#' + m_heading, {GridCell::heading(m_heading)}});
     m_heading.clear();
-    rows.append({name, {{name, Tone::Muted}, value}});
+    GridCell label(name, Tone::Muted);
+    label.tooltip = meaning;
+    rows.append({name, {label, value}});
 }
 
-void FactRows::addFlag(const QString &name, std::optional<bool> flag)
+void FactRows::addFlag(const QString &name, std::optional<bool> flag, const QString &meaning)
 {
     if (flag)
-        add(name, *flag ? tr("yes") : tr("no"));
+        add(name, *flag ? tr("yes") : tr("no"), meaning);
 }
 
 } // namespace Tusk

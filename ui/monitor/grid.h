@@ -78,9 +78,9 @@ public:
 
     /// It appears only if a fact follows.
     void heading(const QString &title) { m_heading = title; }
-    /// An empty or unknown value is left out.
-    void add(const QString &name, const GridCell &value);
-    void addFlag(const QString &name, std::optional<bool> flag);
+    /// An empty or unknown value is left out. The meaning is the name's tooltip.
+    void add(const QString &name, const GridCell &value, const QString &meaning = {});
+    void addFlag(const QString &name, std::optional<bool> flag, const QString &meaning = {});
 
     QList<GridRow> rows;
 

@@ -99,7 +99,7 @@ void ChannelPanel::setUpTree()
     m_tree->setColumnWidth(ChannelModel::Count, 8 * digit);
     m_tree->setColumnWidth(ChannelModel::Rate, 8 * digit);
 
-    m_tree->setContextMenuPolicy(Qt::ActionsContextMenu);
+    offerActionsAsMenu(m_tree);
     m_tree
         ->addAction(tr("Copy name"), QKeySequence::Copy, this,
                     [this] { QApplication::clipboard()->setText(m_model->pathOf(m_tree->currentIndex())); })

@@ -4,6 +4,7 @@
 #include "core/notify/discovery.h"
 #include "core/notify/sending.h"
 #include "core/text/units.h"
+#include "ui/files/export_actions.h"
 #include "ui/filter/filter_bar.h"
 #include "ui/notifications/channel_model.h"
 #include "ui/notifications/channel_panel.h"
@@ -140,8 +141,10 @@ void ChannelsPage::setChannels(const QStringList &channels)
 
 void ChannelsPage::start()
 {
-    m_pane->start([config = m_server.config(), channels = m_listened](StreamSink &sink, const Context &context) {
-        return listen(config, {channels}, sink, context);
+    m_pane->exports()->confirmReplacing([this] {
+        m_pane->start([config = m_server.config(), channels = m_listened](StreamSink &sink, const Context &context) {
+            return listen(config, {channels}, sink, context);
+        });
     });
 }
 

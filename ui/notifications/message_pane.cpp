@@ -4,6 +4,7 @@
 #include "core/settings/preferences.h"
 #include "protocol/base/text.h"
 #include "ui/events/detail_tabs.h"
+#include "ui/filter/filter_bar.h"
 #include "ui/notifications/difference_tab.h"
 #include "ui/notifications/plot_tab.h"
 #include "ui/widgets/banner.h"
@@ -31,9 +32,8 @@ MessagePane::MessagePane(const QString &name, ServerLink &server)
 {
     setObjectName(name);
     removeFramingChoice();
-    findChild<QWidget *>("sidePanels")->hide(); // The channel tree has the totals, and the detail needs the room.
-    findChild<QWidget *>("filter")->setProperty("placeholderText",
-                                                tr("Filter, such as  payload.total > 100  or  'any text'"));
+    hideSidePanels(); // The channel tree has the totals, and the detail needs the room.
+    filterBar()->setExample("payload.total > 100");
     setUpDetail();
     connect(&server.service<SenderDirectory>(), &SenderDirectory::updated, list()->table()->viewport(),
             qOverload<>(&QWidget::update));

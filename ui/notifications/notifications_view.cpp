@@ -10,6 +10,7 @@
 #include "ui/notifications/trigger_dialog.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/basics.h"
+#include "ui/widgets/state_stack.h"
 
 #include <QAction>
 #include <QActionGroup>
@@ -38,6 +39,7 @@ NotificationsView::NotificationsView(ServerLink &server)
     for (const MessagePane *pane : {&m_channels->pane(), &m_queue->pane()}) {
         connect(pane, &MessagePane::countChanged, this, &NotificationsView::showProgress);
         connect(pane, &MessagePane::runningChanged, this, &NotificationsView::showProgress);
+        connect(pane, &MessagePane::ended, this, &NotificationsView::shortenRepeatedError);
     }
     auto *tick = new QTimer(this);
     connect(tick, &QTimer::timeout, this, &NotificationsView::readCapacity);
@@ -104,7 +106,22 @@ void NotificationsView::probe(QAction *action)
             m_banner->showMessage(Tone::Good, *summary);
         else
             m_banner->showError(summary.error());
+        m_probeError = summary ? QString() : summary.error().message;
+        shortenRepeatedError();
     });
+}
+
+void NotificationsView::shortenRepeatedError()
+{
+    const MessagePane &pane = currentPane();
+    if (!m_probeError.isEmpty() && m_banner->text().contains(m_probeError) &&
+        (pane.states()->stateText() + pane.banner()->text()).contains(m_probeError))
+        m_banner->showMessage(Tone::Danger, tr("The probe did not arrive either, for the same reason."));
+}
+
+MessagePane &NotificationsView::currentPane() const
+{
+    return m_pages->currentWidget() == m_queue ? m_queue->pane() : m_channels->pane();
 }
 
 void NotificationsView::writeTrigger()
@@ -137,7 +154,7 @@ void NotificationsView::readCapacity()
 
 void NotificationsView::showProgress()
 {
-    setStatus((m_pages->currentWidget() == m_queue ? m_queue->pane() : m_channels->pane()).statusText());
+    setStatus(currentPane().statusText());
     const bool isDeaf = m_channels->pane().isReconnecting() || m_queue->pane().isReconnecting();
     if (std::exchange(m_isDeaf, isDeaf) != isDeaf)
         Q_EMIT badgeChanged({isDeaf ? "!" : ""});

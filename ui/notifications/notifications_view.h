@@ -9,6 +9,7 @@ namespace Tusk {
 
 class Banner;
 class ChannelsPage;
+class MessagePane;
 class QueuePage;
 
 /// A server's NOTIFY traffic, and its queue table. open() takes `channels`, a list of names to listen on.
@@ -27,7 +28,9 @@ protected:
 
 private:
     QWidget *makeStrip();
+    MessagePane &currentPane() const;
     void probe(QAction *action);
+    void shortenRepeatedError();
     void writeTrigger();
     void readCapacity();
     void showProgress();
@@ -40,6 +43,7 @@ private:
     QLabel *m_usage;
     bool m_isReadingCapacity = false;
     bool m_isDeaf = false;
+    QString m_probeError;
     Worker m_prober;
 };
 

@@ -5,6 +5,7 @@
 #include "core/settings/preferences.h"
 #include "core/text/moment.h"
 #include "ui/change/change_dialog.h"
+#include "ui/filter/filter_edit.h"
 #include "ui/notifications/message_pane.h"
 #include "ui/notifications/payload_editor.h"
 #include "ui/widgets/banner.h"
@@ -132,7 +133,7 @@ void QueuePage::inspectTable()
 
 Result<QueueQuery> QueuePage::readForm() const
 {
-    const QTimeZone zone = Preferences::current().showsUtc ? QTimeZone::utc() : QTimeZone::systemTimeZone();
+    const QTimeZone zone = typingZone();
     QueueQuery query{
         .table = m_table->text(), .channel = m_channel->text(), .conditions = QProcess::splitCommand(m_where->text())};
     TUSK_CHECK(checkChannel(query.channel));

@@ -11,11 +11,19 @@ ServerTiles::ServerTiles()
     auto *row = new QHBoxLayout(this);
     row->setContentsMargins({});
     row->setSpacing(Space::Small);
-    for (const QString &title :
-         {tr("Server"), tr("wal_level"), tr("Slots"), tr("Senders"), tr("WAL rate"), tr("NOTIFY queue")}) {
+    const std::pair<QString, QString> tiles[] = {
+        {tr("Server"), tr("Its role and version, and the user that is connected")},
+        {tr("wal_level"), tr("Logical replication needs \"logical\". The cap is max_slot_wal_keep_size.")},
+        {tr("Slots"), tr("Replication slots, of max_replication_slots")},
+        {tr("Senders"), tr("Processes that stream WAL to a consumer, of max_wal_senders")},
+        {tr("WAL rate"), tr("How fast the write-ahead log grows, and its position now")},
+        {tr("NOTIFY queue"),
+         tr("Notifications that some listener has yet to read. Once it is full, every NOTIFY fails.")}};
+    for (const auto &[title, meaning] : tiles) {
         auto *card = new QFrame;
         setLook(card, "card");
         card->setAccessibleName(title);
+        card->setToolTip(meaning);
         card->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
         auto *column = new QVBoxLayout(card);
         column->setContentsMargins(Space::Medium, Space::Medium, Space::Small, Space::Medium);

@@ -55,11 +55,13 @@ public:
                                                {tr("Operations"), 28},
                                                {tr("Owner"), 14},
                                                {tr("Options")}})),
-          m_members(new Grid(tr("The publication's tables"), {{tr("Table"), 28},
-                                                              {tr("Replica identity"), 24},
-                                                              {tr("Columns"), 18},
-                                                              {tr("Row filter"), 24},
-                                                              {tr("Problem")}})),
+          m_members(new Grid(
+              tr("The publication's tables"),
+              {{tr("Table"), 28},
+               {tr("Replica identity"), 24, false, tr("The columns by which an update or delete names its row")},
+               {tr("Columns"), 18},
+               {tr("Row filter"), 24},
+               {tr("Problem")}})),
           m_memberStates(new StateStack(m_members))
     {
         m_list->setObjectName("publications");

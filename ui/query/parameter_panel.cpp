@@ -2,6 +2,7 @@
 
 #include "core/query/result_cache.h"
 #include "core/query/script_outline.h"
+#include "core/query/type_lookups.h"
 #include "ui/theme/theme.h"
 #include "ui/widgets/basics.h"
 
@@ -30,10 +31,7 @@ ParameterPanel::ParameterPanel(ResultCache &cache, QWidget *parent)
 
 void ParameterPanel::loadTypes()
 {
-    const Statement types{
-        "SELECT format_type(oid, NULL), oid FROM pg_type t WHERE typtype NOT IN ('c', 'p') AND NOT EXISTS "
-        "(SELECT FROM pg_type e WHERE e.oid = t.typelem AND e.typtype IN ('c', 'p')) ORDER BY 1 LIMIT 5000"};
-    m_cache.lookUp(types, this, [this](const QList<QStringList> &found) {
+    m_cache.lookUp(parameterTypesLookup(), this, [this](const QList<QStringList> &found) {
         for (const QStringList &type : m_types->rowCount() == 1 ? found : QList<QStringList>()) {
             auto *item = new QStandardItem(type[0]);
             item->setData(type[1].toUInt(), Qt::UserRole);

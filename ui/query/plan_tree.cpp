@@ -4,6 +4,8 @@
 #include "ui/theme/theme.h"
 #include "ui/widgets/basics.h"
 
+#include <QApplication>
+#include <QClipboard>
 #include <QHeaderView>
 
 namespace Tusk {
@@ -19,6 +21,11 @@ PlanTree::PlanTree(QWidget *parent) : QTreeWidget(parent)
     for (int column = PlanShare; column < PlanDetails; ++column)
         headerItem()->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
     header()->setSectionResizeMode(QHeaderView::ResizeToContents);
+    offerActionsAsMenu(this);
+    setCopyHandler(this, [this] {
+        if (const QTreeWidgetItem *node = currentItem())
+            QApplication::clipboard()->setText((node->text(PlanTitle) + '\n' + node->text(PlanDetails)).trimmed());
+    });
     connect(&Theme::instance(), &Theme::changed, this, [this] {
         for (QTreeWidgetItemIterator item(this); *item; ++item)
             tint(**item);

@@ -9,11 +9,10 @@
 #include "ui/query/sql_editor.h"
 #include "ui/widgets/basics.h"
 #include "ui/widgets/file_choice.h"
+#include "ui/widgets/question.h"
 
 #include <QFileInfo>
 #include <QMenu>
-#include <QMessageBox>
-#include <QPushButton>
 #include <QRegularExpression>
 #include <QTabBar>
 #include <QTabWidget>
@@ -81,7 +80,7 @@ QWidget *QueryView::createTools()
         tools->addButton(action, Qt::ToolButtonIconOnly);
     };
     add("plus", tr("New tab"), QKeySequence::AddTab, [this] { addTab()->setFocus(); });
-    add("folder", tr("Open SQL file"), Qt::CTRL | Qt::SHIFT | Qt::Key_O, [this] {
+    add("folder", tr("Open SQL file"), QKeySequence::Open, [this] {
         chooseFileToOpen(this, tr("Open SQL"), tr("SQL (*.sql);;All files (*)"),
                          [this](const QString &path) { load(blankTab(), path); });
     });
@@ -246,13 +245,8 @@ void QueryView::closeTab(int index)
     if (losses.isEmpty())
         return close();
 
-    auto *question =
-        new QMessageBox(QMessageBox::Warning, tr("Close the tab?"), losses.join('\n'), QMessageBox::Cancel, this);
-    question->setAttribute(Qt::WA_DeleteOnClose);
     const QString verb = tab->session().isInTransaction() ? tr("Roll back and close") : tr("Close anyway");
-    connect(question->addButton(verb, QMessageBox::DestructiveRole), &QPushButton::clicked, tab, close,
-            Qt::QueuedConnection);
-    question->open();
+    askQuestion(tab, tr("Close the tab?"), losses.join('\n'), {{verb, QMessageBox::DestructiveRole, close}});
 }
 
 QString QueryView::lossOnClose() const

@@ -104,7 +104,7 @@ QWidget *ResultView::createTools()
     share->setMenu(menu);
     tools->addButton(share)->setPopupMode(QToolButton::InstantPopup);
     m_grid->addActions(menu->actions());
-    m_grid->setContextMenuPolicy(Qt::ActionsContextMenu);
+
     return tools;
 }
 

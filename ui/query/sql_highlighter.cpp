@@ -4,6 +4,8 @@
 #include "core/sql/lexer.h"
 #include "ui/theme/theme.h"
 
+#include <cctype>
+
 namespace Tusk {
 namespace {
 
@@ -20,6 +22,12 @@ SqlHighlighter::Style styleOf(const SqlToken &token)
     return SqlHighlighter::Plain;
 }
 
+/// Brackets are left out, since Scintilla pairs only those of one style.
+bool mayJoinALigature(char byte)
+{
+    return std::ispunct(quint8(byte)) && std::string_view("()[]{}").find(byte) == std::string_view::npos;
+}
+
 } // namespace
 
 void SqlHighlighter::applyTheme()
@@ -30,19 +38,31 @@ void SqlHighlighter::applyTheme()
     setFont(Theme::monospace());
     setPaper(Theme::color(Tone::Surface));
     int style = Plain;
-    for (const Tone tone : {Tone::Text, Tone::Accent, Tone::Good, Tone::Special, Tone::Muted, Tone::Warning})
+    for (const Tone tone : {Tone::Text, Tone::Accent, Tone::Good, Tone::Special, Tone::Muted, Tone::Warning}) {
+        setColor(Theme::color(tone), style + Twin);
         setColor(Theme::color(tone), style++);
+    }
 }
 
 void SqlHighlighter::styleText(int start, int end)
 {
-    while (start > 0 && editor()->SendScintilla(QsciScintilla::SCI_GETSTYLEAT, start - 1) != Plain)
+    while (start > 0 && editor()->SendScintilla(QsciScintilla::SCI_GETSTYLEAT, start - 1) % Twin != Plain)
         --start; // Back to the start of a string or comment that began on an earlier line.
     const QString text = editor()->text(start, end);
     startStyling(start);
     qsizetype styled = 0;
+    int byteAt = start;
     const auto styleUpTo = [&](qsizetype position, Style style) {
-        setStyling(int(QStringView(text).sliced(styled, position - styled).toUtf8().size()), style);
+        int run = 0;
+        for (const char byte : QStringView(text).sliced(styled, position - styled).toUtf8()) {
+            if (byteAt++ % 2 == 1 && mayJoinALigature(byte)) {
+                setStyling(std::exchange(run, 0), style);
+                setStyling(1, style + Twin);
+            } else {
+                ++run;
+            }
+        }
+        setStyling(run, style);
         styled = position;
     };
     SqlLexer lexer(text);

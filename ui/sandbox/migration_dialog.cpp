@@ -2,6 +2,7 @@
 
 #include "core/text/units.h"
 #include "ui/start/connect_attempt.h"
+#include "ui/widgets/background.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/basics.h"
 #include "ui/widgets/form_parts.h"
@@ -12,7 +13,6 @@
 #include <QLineEdit>
 #include <QListWidget>
 #include <QPlainTextEdit>
-#include <QPointer>
 #include <QProgressBar>
 #include <QPushButton>
 #include <QSettings>
@@ -205,13 +205,7 @@ void MigrationDialog::apply()
     m_progress->setRange(0, 0);
     updateControls();
 
-    // The application receives the call, since the dialog may be gone by then.
-    const auto report = [dialog = QPointer(this)](const QString &name) {
-        QMetaObject::invokeMethod(QCoreApplication::instance(), [dialog, name] {
-            if (dialog)
-                dialog->markRunning(name);
-        });
-    };
+    const auto report = relayTo(this, [this](const QString &name) { markRunning(name); });
     m_work = m_worker.token().child();
     const auto work = [migration = migration(), config = target(), report, context = Context{m_work}] {
         return applyMigration(migration, config, report, context);

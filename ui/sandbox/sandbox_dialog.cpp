@@ -1,5 +1,6 @@
 #include "ui/sandbox/sandbox_dialog.h"
 
+#include "core/settings/setting_text.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/basics.h"
 #include "ui/widgets/form_parts.h"
@@ -156,10 +157,7 @@ void SandboxDialog::loadFolder()
             return;
         m_record = *record;
         const SandboxOptions &server = m_record->server;
-        QStringList settings;
-        for (const auto &[name, value] : server.settings.asKeyValueRange())
-            settings.append(name + " = " + value);
-        m_settings->setPlainText(settings.join('\n'));
+        m_settings->setPlainText(formatSettingLines(server.settings));
         m_version->setCurrentIndex(std::max(0, m_version->findData(server.binFolder)));
         m_user->setText(server.user);
         m_password->setText(server.password);
@@ -203,17 +201,8 @@ Result<SandboxRequest> SandboxDialog::request() const
                            .replacesSettings = true,
                            .withSubscriber = m_subscriber->isChecked(),
                            .connectionFile = m_connectionFile->text()};
-    for (const QString &typed : m_settings->toPlainText().split('\n')) {
-        const QString line = typed.trimmed();
-        if (line.isEmpty() || line.startsWith('#'))
-            continue;
-        if (!line.contains('='))
-            return fail(Error::Kind::Input, tr("Write the setting \"%1\" as name = value.").arg(line));
-        const QString value = line.section('=', 1).trimmed();
-        const bool isQuoted = value.size() > 1 && value.startsWith('\'') && value.endsWith('\'');
-        request.server.settings.insert(line.section('=', 0, 0).trimmed(),
-                                       isQuoted ? value.mid(1).chopped(1).replace("''", "'") : value);
-    }
+    TUSK_TRY(settings, parseSettingLines(m_settings->toPlainText()));
+    request.server.settings = settings;
     return request;
 }
 

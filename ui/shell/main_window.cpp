@@ -2,10 +2,10 @@
 
 #include "ui/shell/sidebar.h"
 #include "ui/widgets/basics.h"
+#include "ui/widgets/question.h"
 
 #include <QCloseEvent>
 #include <QMenuBar>
-#include <QMessageBox>
 #include <QSettings>
 #include <QSplitter>
 #include <QStackedWidget>
@@ -69,11 +69,17 @@ MainWindow::MainWindow()
     statusBar()->addPermanentWidget(m_viewStatus, 1);
 
     connect(m_sidebar, &Sidebar::currentItemChanged, this, &MainWindow::showCurrent);
+    connect(m_sidebar, &Sidebar::itemActivated, this, [this] {
+        if (View *view = currentView())
+            view->takeFocus();
+    });
     createMenus();
     for (const auto extend : windowExtensions())
         extend(*this);
     menu(Menu::File)->addSeparator();
-    menu(Menu::File)->addAction(tr("&Close"), QKeySequence(tr("Ctrl+Shift+W")), this, &MainWindow::closeCurrent);
+    m_sidebar->addAction(
+        menu(Menu::File)->addAction(tr("&Close"), QKeySequence(tr("Ctrl+Shift+W")), this, &MainWindow::closeCurrent));
+    offerActionsAsMenu(m_sidebar);
     menu(Menu::File)->addAction(tr("&Quit"), QKeySequence(tr("Ctrl+Q")), this, &QWidget::close);
 
     const QSettings settings;
@@ -98,10 +104,11 @@ void MainWindow::createMenus()
 
     int number = 0;
     for (const auto &[order, type] : ViewType::all()) {
-        const QKeySequence keys(QString("Ctrl+%1").arg(++number));
-        QAction *action = menu(Menu::View)
-                              ->addAction(themedIcon(type.name), Tusk::tr(type.title), keys, this,
-                                          [this, name = type.name] { openView(*currentServer(), {name}); });
+        const QKeySequence keys(++number <= 9 ? QString("Ctrl+%1").arg(number) : QString());
+        QAction *action =
+            menu(Menu::View)
+                ->addAction(themedIcon(type.icon()), Tusk::tr(type.title), keys, this,
+                            [this, name = type.name] { openView(*currentServer(), {name})->takeFocus(); });
         action->setEnabled(false);
         connect(this, &MainWindow::currentChanged, action, [this, action] { action->setEnabled(currentServer()); });
     }
@@ -127,7 +134,7 @@ ServerLink &MainWindow::addServer(const QString &name, const ConnectionConfig &c
         item->server = server;
         item->type = &type;
         item->setText(0, Tusk::tr(type.title));
-        item->setIcon(0, themedIcon(type.name, Tone::Muted));
+        item->setIcon(0, themedIcon(type.icon(), Tone::Muted));
         heading->addChild(item);
         if (type.madeAtOnce)
             viewOf(*item);
@@ -256,16 +263,8 @@ void MainWindow::confirmLoss(const QList<SidebarItem *> &items, const std::funct
         proceed();
         return;
     }
-    auto *question =
-        new QMessageBox(QMessageBox::Warning, tr("Close anyway?"), losses.join("\n\n"), QMessageBox::Cancel, this);
-    question->setTextFormat(Qt::PlainText);
-    question->setAttribute(Qt::WA_DeleteOnClose);
-    question->addButton(tr("Close anyway"), QMessageBox::DestructiveRole);
-    connect(question, &QMessageBox::buttonClicked, this, [question, proceed](QAbstractButton *button) {
-        if (question->buttonRole(button) == QMessageBox::DestructiveRole)
-            proceed();
-    });
-    question->open();
+    askQuestion(this, tr("Close anyway?"), losses.join("\n\n"),
+                {{tr("Close anyway"), QMessageBox::DestructiveRole, proceed}});
 }
 
 void MainWindow::closeEvent(QCloseEvent *event)

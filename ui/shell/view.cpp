@@ -1,5 +1,8 @@
 #include "ui/shell/view.h"
 
+#include <QAbstractItemView>
+#include <QFile>
+
 namespace Tusk {
 
 void View::setStatus(const QString &text)
@@ -8,9 +11,30 @@ void View::setStatus(const QString &text)
         Q_EMIT statusChanged();
 }
 
-std::map<int, ViewType> &ViewType::all()
+void View::takeFocus()
 {
-    static std::map<int, ViewType> types;
+    const auto isUsable = [](const QWidget *part) {
+        return part && part->isVisible() && part->isEnabled() && (part->focusPolicy() & Qt::TabFocus);
+    };
+    QWidget *proxy = focusProxy();
+    while (proxy && proxy->focusProxy())
+        proxy = proxy->focusProxy();
+    QWidgetList candidates = {proxy};
+    for (QAbstractItemView *list : findChildren<QAbstractItemView *>())
+        candidates.append(list);
+    candidates += findChildren<QWidget *>();
+    if (const auto found = std::ranges::find_if(candidates, isUsable); found != candidates.end())
+        (*found)->setFocus(Qt::ShortcutFocusReason);
+}
+
+QString ViewType::icon() const
+{
+    return QFile::exists(QString(":/icons/%1.svg").arg(name)) ? name : "ring";
+}
+
+std::multimap<int, ViewType> &ViewType::all()
+{
+    static std::multimap<int, ViewType> types;
     return types;
 }
 

@@ -34,6 +34,9 @@ public:
     /// What closing would lose, as a sentence; the window asks first unless it is empty.
     virtual QString lossOnClose() const { return {}; }
 
+    /// Gives the keyboard to its focus proxy, or else to its first list or control.
+    void takeFocus();
+
     const QString &status() const { return m_status; }
     /// Sets the text that the status bar shows while this view is current.
     void setStatus(const QString &text);
@@ -52,7 +55,7 @@ private:
 ///     const bool registered = ViewType::add<SlotsView>({"slots", QT_TR_NOOP("Slots"), 40});
 struct ViewType
 {
-    const char *name; ///< Also the name of its icon.
+    const char *name;
     const char *title;
     int order = 0;
     bool madeAtOnce = false; ///< For a view that sets a badge; others are made when first shown.
@@ -62,10 +65,14 @@ struct ViewType
     static bool add(ViewType type)
     {
         type.create = [](ServerLink &server) -> View * { return new Type(server); };
-        return all().emplace(type.order, type).second;
+        all().emplace(type.order, type);
+        return true;
     }
 
-    static std::map<int, ViewType> &all();
+    /// Its name, if resources/icons has such a file; otherwise a plain one.
+    QString icon() const;
+
+    static std::multimap<int, ViewType> &all();
     static QStringList names();
 };
 

@@ -8,6 +8,7 @@
 
 #include <QComboBox>
 #include <QMenu>
+#include <QSaveFile>
 #include <QSettings>
 #include <QtConcurrentRun>
 
@@ -181,8 +182,14 @@ void HistoryPanel::plot()
 
 void HistoryPanel::exportPng(const QString &path)
 {
-    if (!m_chartArea->grab().save(path, "PNG"))
-        m_banner->showMessage(Tone::Danger, tr("Cannot write %1.").arg(path));
+    const auto write = [path, image = m_chartArea->grab().toImage()] {
+        QSaveFile file(path);
+        return file.open(QFile::WriteOnly) && image.save(&file, "PNG") && file.commit();
+    };
+    whenDone(QtConcurrent::run(write), this, [this, path](bool isWritten) {
+        if (!isWritten)
+            m_banner->showMessage(Tone::Danger, tr("Cannot write %1.").arg(path));
+    });
 }
 
 void HistoryPanel::exportCsv(const QString &path)

@@ -21,22 +21,30 @@ void addConsumerFacts(FactRows &facts, const Slot &slot, const SlotTrend &trend,
     const Sender sender = slot.sender.value_or(Sender());
     facts.heading(tr("Consumer"));
     facts.add(tr("Held by"),
-              slot.activePid ? tr("%1 (process %2)").arg(slot.holder).arg(*slot.activePid) : tr("nobody"));
+              slot.activePid ? tr("%1 (process %2)").arg(slot.holder, QString::number(*slot.activePid)) : tr("nobody"));
     if (slot.inactiveSeconds || trend.idleSeconds > 30)
         facts.add(tr("Inactive"), sinceText(now, trend.idleSeconds.value_or(0), !slot.inactiveSeconds));
     facts.add(tr("Role"), sender.user);
     facts.add(tr("Address"), sender.address);
     facts.add(tr("State"), sender.state.isEmpty() ? QString() : sender.state + ", " + sender.syncState);
-    facts.add(tr("Write lag"), GridCell::seconds(sender.writeLag));
-    facts.add(tr("Flush lag"), GridCell::seconds(sender.flushLag));
-    facts.add(tr("Replay lag"), GridCell::seconds(sender.replayLag));
+    facts.add(tr("Write lag"), GridCell::seconds(sender.writeLag),
+              tr("write_lag: how long recent WAL took until the consumer reported it received"));
+    facts.add(tr("Flush lag"), GridCell::seconds(sender.flushLag),
+              tr("flush_lag: how long recent WAL took until the consumer reported it durable"));
+    facts.add(tr("Replay lag"), GridCell::seconds(sender.replayLag),
+              tr("replay_lag: how long recent WAL took until the consumer reported it applied"));
     facts.heading(tr("Positions"));
-    facts.add(tr("Sent"), GridCell::position(sender.sent));
-    facts.add(tr("Written"), GridCell::position(sender.written));
-    facts.add(tr("Flushed"), GridCell::position(sender.flushed));
-    facts.add(tr("Replayed"), GridCell::position(sender.replayed));
-    facts.add(tr("Confirmed"), GridCell::position(slot.confirmed));
-    facts.add(tr("Restart"), GridCell::position(slot.restart));
+    facts.add(tr("Sent"), GridCell::position(sender.sent), tr("sent_lsn: how far the server has sent"));
+    facts.add(tr("Written"), GridCell::position(sender.written),
+              tr("write_lsn: how far the consumer says it has received"));
+    facts.add(tr("Flushed"), GridCell::position(sender.flushed),
+              tr("flush_lsn: how far the consumer says it has stored durably"));
+    facts.add(tr("Replayed"), GridCell::position(sender.replayed),
+              tr("replay_lsn: how far the consumer says it has applied"));
+    facts.add(tr("Confirmed"), GridCell::position(slot.confirmed),
+              tr("confirmed_flush_lsn: transactions that committed before it are not sent again"));
+    facts.add(tr("Restart"), GridCell::position(slot.restart),
+              tr("restart_lsn: the oldest WAL that the slot may still need. The server keeps all WAL from there on."));
 }
 
 } // namespace
@@ -83,10 +91,13 @@ QList<GridRow> slotFacts(const Slot &slot, const SlotTrend &trend, Timestamp now
     facts.add(tr("Sent, unconfirmed"), GridCell::bytes(slot.unconfirmed));
     if (!slot.unsent)
         facts.add(tr("Not confirmed"), GridCell::bytes(slot.lag));
-    facts.add(tr("Retained"), GridCell::bytes(slot.retained));
-    facts.add(tr("WAL status"), {slot.walStatus, slot.isLost() ? Tone::Danger : Tone::Text});
+    facts.add(tr("Retained"), GridCell::bytes(slot.retained), tr("WAL kept on disk, from restart_lsn on"));
+    facts.add(tr("WAL status"), {slot.walStatus, slot.isLost() ? Tone::Danger : Tone::Text},
+              tr("wal_status: reserved (within max_wal_size), extended (beyond it, but kept), unreserved (may go at "
+                 "the next checkpoint) or lost"));
     facts.add(tr("Invalidated by"), {slot.invalidationReason, Tone::Danger});
-    facts.add(tr("Safe WAL size"), GridCell::bytes(slot.safeWalSize));
+    facts.add(tr("Safe WAL size"), GridCell::bytes(slot.safeWalSize),
+              tr("safe_wal_size: how much more WAL can be written before the slot is in danger of being lost"));
     facts.add(tr("Forecast"), forecastCell(trend.forecast));
     addConsumerFacts(facts, slot, trend, now);
 
@@ -94,14 +105,16 @@ QList<GridRow> slotFacts(const Slot &slot, const SlotTrend &trend, Timestamp now
     facts.add(tr("Type"), slot.isLogical ? tr("logical") : tr("physical"));
     facts.add(tr("Plugin"), slot.plugin);
     facts.add(tr("Database"), slot.database);
-    facts.addFlag(tr("Temporary"), slot.isTemporary);
-    facts.addFlag(tr("Two-phase"), slot.twoPhase);
+    facts.addFlag(tr("Temporary"), slot.isTemporary, tr("It is dropped when its connection ends"));
+    facts.addFlag(tr("Two-phase"), slot.twoPhase, tr("Prepared transactions are decoded before they commit"));
     facts.add(tr("Two-phase from"), GridCell::position(slot.twoPhaseAt));
-    facts.addFlag(tr("Failover"), slot.failover);
+    facts.addFlag(tr("Failover"), slot.failover, tr("Standbys may keep a copy of it, so that it outlives a failover"));
     facts.addFlag(tr("Synced from primary"), slot.synced);
-    facts.addFlag(tr("Conflicting"), slot.conflicting);
-    facts.add(tr("xmin age"), GridCell::count(slot.xminAge));
-    facts.add(tr("catalog_xmin age"), GridCell::count(slot.catalogXminAge));
+    facts.addFlag(tr("Conflicting"), slot.conflicting, tr("Recovery on this standby has invalidated it"));
+    facts.add(tr("xmin age"), GridCell::count(slot.xminAge),
+              tr("Transactions since the oldest one whose rows the slot keeps vacuum from removing"));
+    facts.add(tr("catalog_xmin age"), GridCell::count(slot.catalogXminAge),
+              tr("Transactions since the oldest one whose catalog rows the slot keeps vacuum from removing"));
 
     facts.heading(tr("Decoding"));
     for (const auto &[title, prefix] : {std::pair(tr("Decoded"), QString("total_")),

@@ -121,9 +121,7 @@ private:
             m_table->setColumnWidth(column++, width);
         m_table->horizontalHeader()->setStretchLastSection(false);
         m_table->horizontalHeader()->setSectionResizeMode(SqlLogModel::Sql, QHeaderView::Stretch);
-        auto *copyRows = m_table->findChild<QAction *>("copyRows");
-        QObject::disconnect(copyRows, &QAction::triggered, m_table, nullptr);
-        connect(copyRows, &QAction::triggered, this, &SqlLogDock::copy);
+        setCopyHandler(m_table, [this] { copy(); });
 
         connect(m_table->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
                 [this](const QModelIndex &current) {

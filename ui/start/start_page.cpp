@@ -104,6 +104,10 @@ QWidget *StartPage::makeListCard()
     auto *card = new QFrame;
     card->setFixedWidth(280);
     cardColumn(card, Space::Small)->addWidget(m_list);
+    m_list->addAction(tr("Connect"), this, &StartPage::connectEdited);
+    m_list->addAction(tr("Duplicate"), this, &StartPage::duplicate);
+    m_list->addAction(tr("Delete…"), this, &StartPage::confirmDelete);
+    offerActionsAsMenu(m_list);
     return card;
 }
 
@@ -157,8 +161,15 @@ void StartPage::reload(const QString &currentId)
     if (!profiles)
         m_banner->showError(profiles.error());
     m_list->setProfiles(profiles.value_or(QList<Profile>()), currentId);
-    for (QPushButton *button : m_savedOnlyButtons)
-        button->setEnabled(!m_list->currentId().isEmpty());
+    enableForSaved(!m_list->currentId().isEmpty());
+}
+
+void StartPage::enableForSaved(bool isSaved)
+{
+    for (QPushButton *button : std::as_const(m_savedOnlyButtons))
+        button->setEnabled(isSaved);
+    for (QAction *action : m_list->actions())
+        action->setEnabled(isSaved);
 }
 
 void StartPage::showSelected()
@@ -168,8 +179,7 @@ void StartPage::showSelected()
     if (!profile)
         m_banner->showError(profile.error());
     m_form->setProfile(profile.value_or(Profile()));
-    for (QPushButton *button : m_savedOnlyButtons)
-        button->setEnabled(profile && !profile->id.isEmpty());
+    enableForSaved(profile && !profile->id.isEmpty());
 }
 
 Result<Profile> StartPage::save()

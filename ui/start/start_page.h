@@ -40,6 +40,7 @@ private:
 
     void reload(const QString &currentId);
     void showSelected();
+    void enableForSaved(bool isSaved);
     Result<Profile> save();
     void connectEdited();
     void test();

@@ -59,11 +59,15 @@ QList<GridRow> subscriptionFacts(const Subscription &subscription)
         facts.add(tr("Running"), tr("none"));
     facts.heading(tr("Positions"));
     if (const SubscriptionWorker *worker = subscription.applyWorker()) {
-        facts.add(tr("Received"), GridCell::position(worker->received));
-        facts.add(tr("Last keepalive"), GridCell::position(worker->reported));
+        facts.add(tr("Received"), GridCell::position(worker->received),
+                  tr("received_lsn: how far the publisher's WAL has arrived"));
+        facts.add(tr("Last keepalive"), GridCell::position(worker->reported),
+                  tr("latest_end_lsn: the publisher's position in its last keepalive"));
     }
-    facts.add(tr("Origin"), GridCell::position(subscription.origin));
-    facts.add(tr("Will skip"), GridCell::position(subscription.skipLsn));
+    facts.add(tr("Origin"), GridCell::position(subscription.origin),
+              tr("The end of the last transaction applied. After a restart, the subscription goes on from there."));
+    facts.add(tr("Will skip"), GridCell::position(subscription.skipLsn),
+              tr("The transaction that finishes at this LSN will be left out"));
     facts.heading(tr("Errors and conflicts"));
     facts.add(tr("While applying"), troubleCount(subscription.applyErrors));
     facts.add(tr("While copying"), troubleCount(subscription.syncErrors));

@@ -48,7 +48,10 @@ public:
         m_drop = addTool("dropSubscription", "trash", tr("Drop…"), [this] { drop(); });
         tools().row()->addStretch();
         addTool("diagnose", "doctor", tr("Diagnose"), [this] { Q_EMIT navigationRequested({"doctor"}); });
-        m_list->addActions({m_enable, m_disable, m_refresh, m_skip, m_drop});
+        for (QAction *action : {m_enable, m_disable, m_refresh, m_skip, m_drop}) {
+            action->setEnabled(false);
+            m_list->addAction(action);
+        }
 
         connect(m_list, &Grid::selectedKeysChanged, this, [this] { showSelected(); });
         showBadgeFor(Alert::Subject::Subscription);

@@ -142,6 +142,8 @@ int Theme::rowHeight()
 void setLook(QWidget *widget, const char *look)
 {
     widget->setProperty("look", look);
+    if (!widget->testAttribute(Qt::WA_WState_Polished)) // Matching the style sheet is costly, and is yet to come.
+        return;
     widget->style()->unpolish(widget);
     widget->style()->polish(widget);
 }

@@ -25,7 +25,8 @@ public:
     {
         const bool disabled = mode == QIcon::Disabled;
         const QString color = Theme::color(disabled ? Tone::Muted : m_tone).name();
-        const QString key = QString("%1 %2 %3 %4").arg(m_name, color).arg(size.width()).arg(disabled);
+        const QString key =
+            QString("%1 %2 %3 %4 %5").arg(m_name, color).arg(size.width()).arg(size.height()).arg(int(disabled));
         QPixmap image;
         QFile file(":/icons/" + m_name + ".svg");
         if (QPixmapCache::find(key, &image) || !file.open(QFile::ReadOnly))
@@ -34,7 +35,9 @@ public:
         image.fill(Qt::transparent);
         QPainter painter(&image);
         painter.setOpacity(disabled ? 0.45 : 1);
-        QSvgRenderer(file.readAll().replace("currentColor", color.toLatin1())).render(&painter);
+        QSvgRenderer drawing(file.readAll().replace("currentColor", color.toLatin1()));
+        drawing.setAspectRatioMode(Qt::KeepAspectRatio);
+        drawing.render(&painter);
         painter.end();
         QPixmapCache::insert(key, image);
         return image;

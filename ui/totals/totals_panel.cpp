@@ -24,9 +24,8 @@ struct TotalsPanel::Counting
 
 TotalsPanel::TotalsPanel()
     : m_sections(new QComboBox), m_summary(plainLabel({}, "muted")), m_note(plainLabel({}, "muted")),
-      m_model(new TotalsModel(this)), m_table(new QTableView), m_chart(new TimeChart({}, ChartUnit::PerSecond)),
-      m_pages(new QStackedWidget), m_states(new StateStack(m_pages)), m_progress(new ProgressStrip),
-      m_totals(TotalsCounter({}).totals())
+      m_model(new TotalsModel(this)), m_table(new QTableView), m_pages(new QStackedWidget),
+      m_states(new StateStack(m_pages)), m_progress(new ProgressStrip), m_totals(TotalsCounter({}).totals())
 {
     m_sections->setObjectName("totalsSection");
     m_sections->setAccessibleName(tr("Which totals"));
@@ -48,10 +47,8 @@ TotalsPanel::TotalsPanel()
     m_table->horizontalHeader()->setResizeContentsPrecision(30);
     m_table->sortByColumn(-1, Qt::DescendingOrder);
     m_table->setSortingEnabled(true);
-    m_chart->setObjectName("totalsChart");
-    m_chart->setAccessibleName(tr("Changes over time"));
+
     m_pages->addWidget(m_table);
-    m_pages->addWidget(m_chart);
 
     auto *strip = new ToolStrip;
     strip->row()->setContentsMargins(Space::Small, Space::Tiny, Space::Small, Space::Tiny);
@@ -68,10 +65,7 @@ TotalsPanel::TotalsPanel()
     };
     connect(m_table, &QTableView::clicked, this, pick);
     connect(m_table, &QTableView::activated, this, pick);
-    connect(m_chart, &TimeChart::rangeDragged, this, [this](TimeRange range) {
-        Q_EMIT filterPicked(
-            timeFilter(Timestamp::fromUnixMicros(range.from * 1000), Timestamp::fromUnixMicros(range.to * 1000)));
-    });
+
     connect(m_sections, &QComboBox::currentIndexChanged, this, [this] {
         m_table->sortByColumn(-1, Qt::DescendingOrder);
         m_isCancelled = false;
@@ -86,6 +80,18 @@ TotalsPanel::TotalsPanel()
     connect(tick, &QTimer::timeout, this, &TotalsPanel::count);
     tick->start(500ms);
     showSection();
+}
+
+void TotalsPanel::makeChart()
+{
+    m_chart = new TimeChart({}, ChartUnit::PerSecond);
+    m_chart->setObjectName("totalsChart");
+    m_chart->setAccessibleName(tr("Changes over time"));
+    m_pages->addWidget(m_chart);
+    connect(m_chart, &TimeChart::rangeDragged, this, [this](TimeRange range) {
+        Q_EMIT filterPicked(
+            timeFilter(Timestamp::fromUnixMicros(range.from * 1000), Timestamp::fromUnixMicros(range.to * 1000)));
+    });
 }
 
 void TotalsPanel::setCapture(const CapturePtr &capture)
@@ -138,6 +144,8 @@ void TotalsPanel::showSection()
     m_summary->setToolTip(m_summary->text());
     m_note->setText(showsChart ? tr("By the changes' own times. Drag across the chart to list that time.")
                                : section.note);
+    if (showsChart && !m_chart)
+        makeChart();
     m_pages->setCurrentIndex(showsChart ? 1 : 0);
     if (showsChart) {
         m_chart->setSeries(changeRateSeries(m_totals));

@@ -38,13 +38,14 @@ private:
 
     void count();
     void showSection();
+    void makeChart();
 
     QComboBox *m_sections;
     QLabel *m_summary;
     QLabel *m_note;
     TotalsModel *m_model;
     QTableView *m_table;
-    TimeChart *m_chart;
+    TimeChart *m_chart = nullptr; ///< Costly to make, so none until it is asked for.
     QStackedWidget *m_pages;
     StateStack *m_states;
     ProgressStrip *m_progress;

@@ -1,6 +1,7 @@
 #include "ui/value/hex_view.h"
 
 #include "ui/theme/theme.h"
+#include "ui/widgets/basics.h"
 
 #include <QAction>
 #include <QApplication>
@@ -15,7 +16,7 @@ HexView::HexView(QWidget *parent) : QAbstractScrollArea(parent)
 {
     setAccessibleName(tr("Bytes"));
     setFrameShape(QFrame::NoFrame);
-    setContextMenuPolicy(Qt::ActionsContextMenu);
+    offerActionsAsMenu(this);
     QAction *copy = addAction(tr("Copy as Hex"), QKeySequence::Copy);
     copy->setShortcutContext(Qt::WidgetShortcut);
     connect(copy, &QAction::triggered, this,

@@ -1,5 +1,6 @@
 #include "ui/value/value_tree_model.h"
 
+#include "core/value/visible_text.h"
 #include "ui/theme/theme.h"
 
 namespace Tusk {
@@ -67,7 +68,7 @@ QVariant ValueTreeModel::data(const QModelIndex &index, int role) const
     switch (role) {
     case Qt::EditRole: return text;
     case Qt::DisplayRole: {
-        const QString start = text.left(500).replace('\n', "↵");
+        const QString start = visibleText(text.left(500).toUtf8()).replace('\n', "↵");
         return !isLabel && node.kind == Kind::Text ? '"' + start + (text.size() > 500 ? "…" : "\"") : start;
     }
     case Qt::FontRole: return Theme::monospace();

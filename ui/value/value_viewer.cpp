@@ -2,6 +2,7 @@
 
 #include "core/server/worker.h"
 #include "core/text/units.h"
+#include "core/value/visible_text.h"
 #include "ui/theme/theme.h"
 #include "ui/value/hex_view.h"
 #include "ui/value/value_tree_model.h"
@@ -40,10 +41,10 @@ ValueViewer::ValueViewer(QWidget *parent)
     m_treeView->setUniformRowHeights(true);
     m_treeView->header()->setSectionResizeMode(0, QHeaderView::ResizeToContents);
     m_treeView->header()->setResizeContentsPrecision(50);
-    QAction *copyPart = m_treeView->addAction(tr("Copy"), QKeySequence::Copy, this, [this] {
+    setCopyHandler(m_treeView, [this] {
         QApplication::clipboard()->setText(m_treeView->currentIndex().siblingAtColumn(1).data(Qt::EditRole).toString());
     });
-    copyPart->setShortcutContext(Qt::WidgetShortcut);
+    offerActionsAsMenu(m_treeView);
 
     m_absent->setAlignment(Qt::AlignCenter);
     m_absent->setWordWrap(true);
@@ -161,7 +162,7 @@ void ValueViewer::showPage(qsizetype page)
     m_page = std::clamp<qsizetype>(page, 0, last);
     m_pageLabel->setText(tr("%1 of %2").arg(formatCount(m_page + 1), formatCount(last + 1)));
     m_textView->setPlainText(
-        QString::fromUtf8(m_text.constData() + startOf(m_page), startOf(m_page + 1) - startOf(m_page)));
+        visibleText(QByteArrayView(m_text).sliced(startOf(m_page), startOf(m_page + 1) - startOf(m_page))));
 }
 
 void ValueViewer::save()

@@ -6,6 +6,7 @@
 #include <QApplication>
 #include <QClipboard>
 #include <QHeaderView>
+#include <QMenu>
 #include <QTextDocument>
 
 namespace Tusk {
@@ -51,6 +52,25 @@ QVBoxLayout *flushColumn(QWidget *parent)
     return column;
 }
 
+void offerActionsAsMenu(QAbstractScrollArea *view)
+{
+    view->setContextMenuPolicy(Qt::CustomContextMenu);
+    QObject::connect(view, &QWidget::customContextMenuRequested, view, [view](QPoint place) {
+        auto *menu = new QMenu(view);
+        menu->setAttribute(Qt::WA_DeleteOnClose);
+        menu->addActions(view->actions());
+        menu->popup(view->viewport()->mapToGlobal(place));
+    });
+}
+
+void setCopyHandler(QAbstractItemView *view, const std::function<void()> &copy)
+{
+    delete view->findChild<QAction *>("copyRows", Qt::FindDirectChildrenOnly);
+    QAction *action = view->addAction(QObject::tr("Copy"), QKeySequence::Copy, view, copy);
+    action->setObjectName("copyRows");
+    action->setShortcutContext(Qt::WidgetShortcut);
+}
+
 void styleTable(QTableView *table, const QString &accessibleName)
 {
     table->setAccessibleName(accessibleName);
@@ -67,10 +87,8 @@ void styleTable(QTableView *table, const QString &accessibleName)
     table->horizontalHeader()->setHighlightSections(false);
     table->horizontalHeader()->setStretchLastSection(true);
 
-    QAction *copy = table->addAction(QObject::tr("Copy"), QKeySequence::Copy);
-    copy->setObjectName("copyRows");
-    copy->setShortcutContext(Qt::WidgetShortcut);
-    QObject::connect(copy, &QAction::triggered, table, [table] {
+    offerActionsAsMenu(table);
+    setCopyHandler(table, [table] {
         QModelIndexList cells = table->selectionModel()->selectedIndexes();
         std::sort(cells.begin(), cells.end());
         QString text;

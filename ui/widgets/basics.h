@@ -28,7 +28,12 @@ private:
 /// A vertical layout with no margins or spacing.
 QVBoxLayout *flushColumn(QWidget *parent);
 
-/// Gives a table the product's look, whole-row selection, and Ctrl+C for the selected rows.
+/// Offers the view's actions on a right click or the menu key. Qt::ActionsContextMenu would run a nested event loop.
+void offerActionsAsMenu(QAbstractScrollArea *view);
+/// Makes `copy` what Ctrl+C and the view's Copy entry do. The action is named "copyRows".
+void setCopyHandler(QAbstractItemView *view, const std::function<void()> &copy);
+
+/// Gives a table the product's look, whole-row selection, a context menu, and Ctrl+C for the selected rows.
 void styleTable(QTableView *table, const QString &accessibleName);
 
 } // namespace Tusk

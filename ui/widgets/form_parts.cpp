@@ -31,8 +31,10 @@ QLineEdit *pathEdit(const char *name, const QString &placeholder, PathKind kind)
         };
         if (kind == PathKind::Folder)
             chooseFolder(edit, tr("Choose a Folder"), take);
+        else if (kind == PathKind::NewFile)
+            chooseFileToSave(edit, tr("Choose a File"), {}, take);
         else
-            (kind == PathKind::NewFile ? chooseFileToSave : chooseFileToOpen)(edit, tr("Choose a File"), {}, take);
+            chooseFileToOpen(edit, tr("Choose a File"), {}, take);
     });
     return edit;
 }

@@ -7,7 +7,6 @@
 
 class QWidget;
 
-// What the Doctor and Compare panes both do off the GUI thread.
 namespace Tusk {
 
 class Banner;

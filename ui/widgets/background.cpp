@@ -1,4 +1,4 @@
-#include "ui/compare/background.h"
+#include "ui/widgets/background.h"
 
 #include "core/query/sql_file.h"
 #include "core/server/worker.h"
