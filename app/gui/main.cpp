@@ -10,6 +10,7 @@
 
 #include <QAction>
 #include <QApplication>
+#include <QScreen>
 
 using namespace Tusk;
 
@@ -65,6 +66,8 @@ int runWindow(const Opening &opening)
 {
     Theme::instance().applySaved();
     MainWindow window;
+    if (window.size().boundedTo(window.screen()->availableSize()) != window.size())
+        window.setWindowState(Qt::WindowMaximized);
     window.show();
     if (const Status shown = opening.show(window); !shown) {
         qCritical("%s", qUtf8Printable(printableLines(shown.error().toString())));

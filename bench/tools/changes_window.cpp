@@ -92,8 +92,11 @@ int main(int argc, char **argv)
     QElapsedTimer clock;
     clock.start();
     view->open({{"request", QVariant::fromValue(WatchRequest{source.resolve()})}});
-    if (tours) {
+    if (commit.isEmpty()) {
         runUntil([&] { return list.listing().rowCount() > 0; });
+        list.setFollowing(true); // It is the harder case.
+    }
+    if (tours) {
         tour(*window, server, list);
     } else if (commit.isEmpty()) {
         runUntil([&] {

@@ -73,13 +73,22 @@ std::unique_ptr<EventFormat> makeFormat()
     return std::make_unique<Format>(Arguments...);
 }
 
-constexpr std::pair<const char *, std::unique_ptr<EventFormat> (*)()> EventFormats[] = {
+struct KnownFormat
+{
+    const char *name;
+    std::unique_ptr<EventFormat> (*make)();
+    const char *title = nullptr; ///< With none, only the command line has it.
+    const char *extension = nullptr;
+    bool needsChanges = false;
+};
+
+constexpr KnownFormat EventFormats[] = {
     {"text", makeFormat<TextFormat>},
-    {"jsonl", makeFormat<JsonLinesFormat>},
+    {"jsonl", makeFormat<JsonLinesFormat>, QT_TR_NOOP("JSON lines"), "jsonl"},
     {"raw", makeFormat<RawFormat>},
-    {"csv", makeFormat<CsvFormat>},
-    {"sql", makeFormat<SqlFormat, SqlDirection::Replay>},
-    {"undo-sql", makeFormat<SqlFormat, SqlDirection::Undo>},
+    {"csv", makeFormat<CsvFormat>, QT_TR_NOOP("CSV"), "csv"},
+    {"sql", makeFormat<SqlFormat, SqlDirection::Replay>, QT_TR_NOOP("SQL that replays the changes"), "sql", true},
+    {"undo-sql", makeFormat<SqlFormat, SqlDirection::Undo>, QT_TR_NOOP("SQL that undoes the changes"), "sql", true},
     {"none", makeFormat<NoFormat>},
 };
 
@@ -87,9 +96,9 @@ constexpr std::pair<const char *, std::unique_ptr<EventFormat> (*)()> EventForma
 
 std::unique_ptr<EventFormat> EventFormat::create(const QString &name)
 {
-    for (const auto &[known, make] : EventFormats) {
-        if (name == QLatin1String(known))
-            return make();
+    for (const KnownFormat &format : EventFormats) {
+        if (name == QLatin1String(format.name))
+            return format.make();
     }
     return nullptr;
 }
@@ -97,9 +106,20 @@ std::unique_ptr<EventFormat> EventFormat::create(const QString &name)
 QStringList EventFormat::names()
 {
     QStringList names;
-    for (const auto &format : EventFormats)
-        names.append(format.first);
+    for (const KnownFormat &format : EventFormats)
+        names.append(format.name);
     return names;
+}
+
+QList<EventFormat::Offer> EventFormat::offers(bool forChanges)
+{
+    QList<Offer> offers;
+    for (const KnownFormat &format : EventFormats) {
+        const QString extension = format.extension;
+        if (format.title && (forChanges || !format.needsChanges))
+            offers.append({format.name, tr(format.title), tr("%1 files (*.%2)").arg(extension.toUpper(), extension)});
+    }
+    return offers;
 }
 
 } // namespace Tusk

@@ -16,6 +16,15 @@ public:
     static std::unique_ptr<EventFormat> create(const QString &name);
     static QStringList names();
 
+    /// How the window offers a format.
+    struct Offer
+    {
+        QString name;
+        QString title;
+        QString fileFilter;
+    };
+    static QList<Offer> offers(bool forChanges);
+
     virtual void begin(const SourceInfo &, TextBuffer &) {}
     virtual Status write(const Record &record, const Event &event, TextBuffer &out) = 0;
     virtual Status finish(TextBuffer &) { return {}; }

@@ -84,6 +84,14 @@ bool PluginSetup::sendsVerbatim(std::string_view text) const
     return std::ranges::none_of(text, isRewritten) && !text.starts_with('x'); // wal2json drops the \x of a bytea.
 }
 
+QStringList knownPluginNames()
+{
+    QStringList names;
+    for (const Plugin &plugin : KnownPlugins)
+        names.append(plugin.name);
+    return names;
+}
+
 std::unique_ptr<Decoder> makeDecoder(const PluginSetup &setup)
 {
     const Plugin *plugin = findPlugin(setup.name);

@@ -20,6 +20,7 @@ struct PluginSetup
     bool sendsVerbatim(std::string_view text) const;
 };
 
+QStringList knownPluginNames();
 std::unique_ptr<Decoder> makeDecoder(const PluginSetup &setup);
 
 /// The options that the user set, with our defaults for the rest.

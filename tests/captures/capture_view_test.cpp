@@ -263,6 +263,11 @@ private Q_SLOTS:
         EVENTUALLY(selected().contains("status=packed"));
         EVENTUALLY(rowText(values->model(), 1).contains("packed"));
         screenshot(m_window.get(), "row-history");
+        clickButton(view(), "exportRowHistory");
+        clickButton(child<QDialog>(view(), "exportDialog"), "Copy");
+        EVENTUALLY_CONTAINS(pane()->banner()->text(), "Copied 4 events");
+        QCOMPARE(QApplication::clipboard()->text().count("\"table\":\"parcel\""), 4);
+        activate(m_window.get());
         press(Qt::Key_T);
         EVENTUALLY_COMPARE(columnText(KindColumn), "BEGIN UPDATE RELATION INSERT COMMIT");
     }

@@ -75,7 +75,7 @@ private Q_SLOTS:
         QTRY_VERIFY_WITH_TIMEOUT(detailText().contains("already has a row with id = 4"), Patience);
         QCOMPARE(rowText(child<QTableView>(m_view, "rowPair")->model(), 1), "tracking_code|PX-1004|LOCAL-4");
         screenshot(m_window.get(), "doctor-finding");
-        VERIFY_CONTAINS(saveThrough("Export What It Discards…", "skipped.sql"), "PX-1005");
+        VERIFY_CONTAINS(saveThrough("Export what it discards…", "skipped.sql"), "PX-1005");
         VERIFY_CONTAINS(saveThrough("saveReport", "report.html"), "subscriber-duplicate-key");
 
         clickButton(m_view, "Show in Changes");
@@ -141,19 +141,19 @@ private Q_SLOTS:
         auto *tabs = child<QTabWidget>(m_view, "doctorTabs");
         tabs->setCurrentIndex(1);
         screenshot(m_window.get(), "compare-empty");
-        clickButton(m_view, "Choose a Subscriber…");
+        clickButton(m_view, "Choose a subscriber…");
         auto *dialog = child<QDialog>(m_view);
         for (const QString keyword : {"host", "port", "user", "dbname"})
             QTest::keyClicks(child<QLineEdit>(dialog, keyword), m_stage.subscriber.config().keywords[keyword]);
         screenshot(dialog, "doctor-subscriber");
-        clickButton(dialog, "Use as Subscriber");
+        clickButton(dialog, "Use as subscriber");
 
-        clickButton(m_view, "Start Comparing");
+        clickButton(m_view, "Start comparing");
         const QAbstractItemModel *tables = child<QTableView>(m_view, "comparedTables")->model();
         QTRY_COMPARE_WITH_TIMEOUT(rowText(tables, 0), "public.parcel|3|2|1 row missing, 1 row changed", Patience);
         QCOMPARE(rowText(child<QTableView>(m_view, "differingRow")->model(), 2), "status|booked|returned");
         screenshot(m_window.get(), "compare");
-        const QString repair = saveThrough("Save Repair SQL…", "repair.sql");
+        const QString repair = saveThrough("Save repair SQL…", "repair.sql");
 
         tabs->setCurrentIndex(0);
         auto *table = child<QLineEdit>(m_view, "table");

@@ -274,6 +274,20 @@ private Q_SLOTS:
         EVENTUALLY(label("queueUsage").endsWith("% full"));
     }
 
+    void sendsAReceivedMessageAgain()
+    {
+        listenOn({"news", "weather"});
+        m_server.sql("NOTIFY weather, 'Zoë''s \"rain\"'");
+        EVENTUALLY_COMPARE(payloads().size(), 1);
+        clickCell(messages(), 0);
+        activate(m_window.get());
+        QTest::keyClick(messages(), Qt::Key_R, Qt::ControlModifier | Qt::ShiftModifier);
+        EVENTUALLY_COMPARE(child<QPlainTextEdit>(m_view, "payload")->toPlainText(), "Zoë's \"rain\"");
+        clickButton(m_view, "send");
+        EVENTUALLY_COMPARE(column(messages(), 1), QStringList(2, "weather"));
+        QCOMPARE(payloads()[1], payloads()[0]);
+    }
+
     void aReadOnlyProfileListensButCannotSend()
     {
         ConnectionConfig config = m_server.config();

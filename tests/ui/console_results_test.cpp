@@ -142,7 +142,7 @@ private Q_SLOTS:
     {
         const ConsoleDriver console(m_server.config());
         console.run("TABLE parcel");
-        console.choose("Export as Exact CSV…");
+        console.choose("Export as exact CSV…");
         console.chooseFile(m_folder.filePath("rows"));
         QTRY_COMPARE(readFile(m_folder.filePath("rows.csv")), "id,note\n1,it's\n2,\n3,=1+1\n");
 

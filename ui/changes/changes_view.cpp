@@ -127,6 +127,8 @@ void ChangesView::start(const WatchRequest &request)
     connect(m_watch.get(), &LiveCapture::began, m_pane, [this](const CapturePtr &capture) {
         m_pane->setCapture(capture);
         m_pane->setLive(true);
+        // What a slot's consumer gets next is at the start.
+        m_pane->list()->setFollowing(m_request.options.mode != WatchMode::Copy);
     });
     connect(m_watch.get(), &LiveCapture::stateChanged, this, &ChangesView::showState);
     connect(m_watch.get(), &LiveCapture::noticed, this,

@@ -45,7 +45,7 @@ SourceDialog::SourceDialog(const WatchRequest &request, const SourceChoices &cho
         (new QListWidgetItem(name, m_publications))
             ->setCheckState(options.publications.contains(name) ? Qt::Checked : Qt::Unchecked);
     m_plugin->setEditable(true);
-    m_plugin->addItems({"", "pgoutput", "test_decoding", "wal2json"});
+    m_plugin->addItems(QStringList{""} + knownPluginNames());
     m_plugin->setCurrentText(options.plugin);
     m_plugin->lineEdit()->setPlaceholderText(tr("Chosen to fit the source"));
 

@@ -106,15 +106,15 @@ QWidget *ComparePane::makeResults()
     m_verdict->setWordWrap(true);
 
     auto *strip = new ToolStrip;
-    auto *again = new QPushButton(tr("Compare Again"));
-    auto *save = new QPushButton(tr("Save Repair SQL…"));
+    auto *again = new QPushButton(tr("Compare again"));
+    auto *save = new QPushButton(tr("Save repair SQL…"));
     m_saveRepair = save;
     strip->row()->addWidget(m_verdict, 1);
     strip->row()->addWidget(save);
     strip->row()->addWidget(again);
     connect(again, &QPushButton::clicked, this, &ComparePane::start);
     connect(save, &QPushButton::clicked, this, [this] {
-        saveTextAs(m_banner, tr("Save the Repair SQL"), tr("SQL files (*.sql)"),
+        saveTextAs(m_banner, tr("Save the repair SQL"), tr("SQL files (*.sql)"),
                    [comparison = m_comparison] { return repairScript(comparison); });
     });
 
@@ -151,9 +151,9 @@ void ComparePane::showIdle()
                         tr("Finds the columns, keys, sequences and rows in which a subscriber differs from this "
                            "server. It reads each table once on both, and fetches only the rows that differ."));
     if (m_subscriber)
-        m_states->addButton(tr("Start Comparing"), [this] { start(); });
+        m_states->addButton(tr("Start comparing"), [this] { start(); });
     else
-        m_states->addButton(tr("Choose a Subscriber…"), [this] { Q_EMIT subscriberWanted(); });
+        m_states->addButton(tr("Choose a subscriber…"), [this] { Q_EMIT subscriberWanted(); });
 }
 
 void ComparePane::start()
@@ -166,7 +166,7 @@ void ComparePane::start()
     m_progress->setValue(0);
     m_progress->show();
     m_states->showLoading(tr("Comparing"), tr("Reading the catalogs"));
-    m_states->addButton(tr("Stop Comparing"), [this] { showIdle(); });
+    m_states->addButton(tr("Stop comparing"), [this] { showIdle(); });
 
     const auto report = relayTo(this, [this, run = m_run](const QString &table, double fraction) {
         if (run.isCancelled())
@@ -189,7 +189,7 @@ void ComparePane::start()
         if (comparison)
             return showComparison(*comparison);
         m_states->showError(tr("The comparison failed"), comparison.error());
-        m_states->addButton(tr("Try Again"), [this] { start(); });
+        m_states->addButton(tr("Try again"), [this] { start(); });
     });
 }
 

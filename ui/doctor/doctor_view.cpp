@@ -52,7 +52,7 @@ DoctorView::DoctorView(ServerLink &server)
     connect(m_detail, &FindingDetail::navigationRequested, this, &View::navigationRequested);
     connect(m_detail, &FindingDetail::fixChosen, this, &DoctorView::previewFix);
     connect(m_detail, &FindingDetail::exportChosen, this, [this](int index) {
-        saveTextAs(m_banner, tr("Export the Discarded Changes"), tr("SQL files (*.sql)"),
+        saveTextAs(m_banner, tr("Export the discarded changes"), tr("SQL files (*.sql)"),
                    [changes = currentFinding().fixes[index].discarded] { return changes.join('\n') + '\n'; });
     });
     connect(m_compare, &ComparePane::subscriberWanted, m_subscriber, &SubscriberPicker::ask);
@@ -97,8 +97,8 @@ QWidget *DoctorView::makeStrip()
             [this, run] { m_tabs->currentWidget() == m_compare ? m_compare->start() : run->trigger(); });
     strip->row()->addStretch(1);
 
-    m_saveReport = addAction(themedIcon("save"), tr("Save Report…"), this, [this] {
-        saveTextAs(m_banner, tr("Save the Report"), tr("Web pages (*.html)"),
+    m_saveReport = addAction(themedIcon("save"), tr("Save report…"), this, [this] {
+        saveTextAs(m_banner, tr("Save the report"), tr("Web pages (*.html)"),
                    [diagnosis = *m_diagnosis] { return QString::fromUtf8(Doctor::reportHtml(diagnosis)); });
     });
     m_saveReport->setObjectName("saveReport");
@@ -132,7 +132,7 @@ void DoctorView::showIdle()
     m_fixed.reset();
     m_states->showEmpty("doctor", tr("Find out what is wrong"),
                         tr("Doctor reads the catalogs and a temporary copy of each slot. It changes nothing."));
-    m_states->addButton(tr("Examine Now"), [this] { examine(); });
+    m_states->addButton(tr("Examine now"), [this] { examine(); });
 }
 
 void DoctorView::examine()
@@ -167,7 +167,7 @@ void DoctorView::examine()
         if (std::exchange(m_fixed, std::nullopt))
             m_banner->showMessage(Tone::Warning, tr("The fix was applied, but its effect could not be checked."));
         m_states->showError(tr("The examination failed"), diagnosis.error());
-        m_states->addButton(tr("Try Again"), [this] { examine(); });
+        m_states->addButton(tr("Try again"), [this] { examine(); });
     });
 }
 
@@ -264,7 +264,7 @@ void DoctorView::judgeFix()
     const bool remains = effect == Doctor::FixEffect::Remains;
     if (effect != Doctor::FixEffect::Cured && --m_checksLeft > 0) {
         m_states->showLoading(tr("Waiting for the fix to take effect"));
-        m_states->addButton(tr("Stop Waiting"), [this] {
+        m_states->addButton(tr("Stop waiting"), [this] {
             m_recheck.stop();
             m_checksLeft = 0;
             judgeFix();

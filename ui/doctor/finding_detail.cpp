@@ -139,7 +139,7 @@ void FindingDetail::showFinding(const Doctor::Finding &finding)
                 {"changes",
                  {{"copyOf", finding.slot}, {"publications", finding.publications}, {"lsn", finding.lsn.toString()}}});
         });
-    addPushButton(links, tr("Copy Finding"),
+    addPushButton(links, tr("Copy finding"),
                   [finding] { QApplication::clipboard()->setText(Doctor::findingText(finding)); });
     links->addStretch();
     m_column->addLayout(links);
@@ -191,7 +191,7 @@ QWidget *FindingDetail::makeFixCard(const Doctor::Fix &fix, int index)
         setLook(apply, "primary");
     addPushButton(buttons, tr("Copy SQL"), [script = fix.script()] { QApplication::clipboard()->setText(script); });
     if (!fix.discarded.isEmpty())
-        addPushButton(buttons, tr("Export What It Discards…"), [this, index] { Q_EMIT exportChosen(index); });
+        addPushButton(buttons, tr("Export what it discards…"), [this, index] { Q_EMIT exportChosen(index); });
     buttons->addStretch();
     column->addLayout(buttons);
     return card;

@@ -104,12 +104,12 @@ void SubscriberPicker::askForOther()
 {
     auto *dialog = new QDialog(this);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setWindowTitle(tr("Connect to the Subscriber"));
+    dialog->setWindowTitle(tr("Connect to the subscriber"));
     dialog->setMinimumWidth(720);
     auto *form = new ConnectionForm;
     auto *problem = new Banner;
     auto *buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
-    setLook(buttons->addButton(tr("Use as Subscriber"), QDialogButtonBox::AcceptRole), "primary");
+    setLook(buttons->addButton(tr("Use as subscriber"), QDialogButtonBox::AcceptRole), "primary");
     auto *column = new QVBoxLayout(dialog);
     for (QWidget *widget :
          std::initializer_list<QWidget *>{plainLabel(dialog->windowTitle(), "title"), form, problem, buttons})

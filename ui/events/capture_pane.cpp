@@ -154,6 +154,7 @@ void CapturePane::addOwnPanels()
     m_sidePanels->setTabVisible(m_sidePanels->addTab(m_history, tr("Row history")), false);
     connect(m_totals, &TotalsPanel::filterPicked, m_filterBar, &FilterBar::apply);
     connect(m_history, &RowHistoryPanel::eventPicked, this, &CapturePane::reveal);
+    connect(m_history, &RowHistoryPanel::exportRequested, this, [this] { m_exports->showDialog(ExportActions::Scope::FollowedRow); });
 }
 
 void CapturePane::setCapture(const CapturePtr &capture)
@@ -305,6 +306,11 @@ void CapturePane::followRow(qint64 event)
     if (const int width = m_panels->width(); m_sidePanels->width() < width * 3 / 5)
         m_panels->setSizes({width * 2 / 5, width * 3 / 5});
     m_history->follow(m_capture, event);
+}
+
+QList<qint64> CapturePane::followedEvents() const
+{
+    return m_history->events();
 }
 
 void CapturePane::recallMissingValues(const EventDetail &detail)

@@ -2,6 +2,7 @@
 
 #include "ui/events/event_list.h"
 
+class QMenu;
 class QSplitter;
 class QTabWidget;
 
@@ -61,10 +62,13 @@ public:
     /// Selects the event, and lifts the filter if that hides it.
     void reveal(qint64 event);
     void followRow(qint64 event);
+    QList<qint64> followedEvents() const;
 
 Q_SIGNALS:
     void countChanged();
     void detailShown(const Tusk::EventDetail &detail);
+    /// The owner may add to the selected event's menu.
+    void eventMenuOpening(QMenu *menu);
 
 private:
     QWidget *makeStrip(SearchBar *search);

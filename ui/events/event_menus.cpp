@@ -68,7 +68,9 @@ QMenu *EventMenus::makeMenu(qint64 event, const Condition &condition)
         });
     }
     menu->addSeparator();
-    menu->addActions({m_followRow, m_followTransaction});
+    if (m_pane->capture()->source().mode != WatchMode::Listen)
+        menu->addActions({m_followRow, m_followTransaction});
+    Q_EMIT m_pane->eventMenuOpening(menu);
     menu->addSeparator();
     return menu;
 }

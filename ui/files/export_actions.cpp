@@ -52,19 +52,18 @@ ExportActions::ExportActions(CapturePane *pane, JobStrip *job)
       m_export(addIconAction(pane, "export", tr("&Export or copy events…"), tr("Ctrl+Shift+E")))
 {
     connect(m_save, &QAction::triggered, this, [this] { askForFile(Scope::Everything, formats().last()); });
-    connect(m_export, &QAction::triggered, this, &ExportActions::showDialog);
+    connect(m_export, &QAction::triggered, this, [this] { showDialog(); });
 }
 
 QList<ExportActions::Format> ExportActions::formats() const
 {
-    const QString csvFiles = tr("CSV files (*.csv)");
-    const QString sqlFiles = tr("SQL files (*.sql)");
-    QList<Format> all = {{"jsonl", tr("JSON lines"), tr("JSON lines (*.jsonl)")}, {"csv", tr("CSV"), csvFiles}};
-    if (const QStringList columns = m_pane->tableColumns(); !columns.isEmpty())
-        all.append({"csv", tr("CSV with the table's columns"), csvFiles, columns});
-    if (m_pane->capture() && m_pane->capture()->source().mode != WatchMode::Listen)
-        all += {{"sql", tr("SQL that replays the changes"), sqlFiles},
-                {"undo-sql", tr("SQL that undoes the changes"), sqlFiles}};
+    const bool hasChanges = m_pane->capture() && m_pane->capture()->source().mode != WatchMode::Listen;
+    QList<Format> all;
+    for (const auto &[name, title, fileFilter] : EventFormat::offers(hasChanges)) {
+        all.append({name, title, fileFilter});
+        if (const QStringList columns = m_pane->tableColumns(); name == "csv" && !columns.isEmpty())
+            all.append({name, tr("CSV with the table's columns"), fileFilter, columns});
+    }
     all.append({"tusk", tr("A capture, as for a bug report"), tr("Captures (*.tusk)")});
     return all;
 }
@@ -91,7 +90,7 @@ void ExportActions::confirmReplacing(const std::function<void()> &proceed)
         {{tr("&Save…"), QMessageBox::AcceptRole, save}, {tr("&Discard"), QMessageBox::DestructiveRole, proceed}});
 }
 
-void ExportActions::showDialog()
+void ExportActions::showDialog(std::optional<Scope> preferred)
 {
     qint64 selected = 0;
     for (const RowRange &range : m_pane->list()->selectedRows())
@@ -105,6 +104,11 @@ void ExportActions::showDialog()
         scopes->addItem(tr("The selection: %1").arg(formatCount(selected, tr("event"), tr("events"))),
                         int(Scope::Selection));
     scopes->setCurrentIndex(selected > 1 ? scopes->count() - 1 : 0);
+    if (const qsizetype changes = m_pane->followedEvents().size(); changes > 0)
+        scopes->addItem(tr("The followed row's history: %1").arg(formatCount(changes, tr("event"), tr("events"))),
+                        int(Scope::FollowedRow));
+    if (preferred)
+        scopes->setCurrentIndex(std::max(scopes->findData(int(*preferred)), 0));
     const QList<Format> offered = formats();
     auto *choice = new QComboBox;
     choice->setObjectName("exportFormat");
@@ -153,6 +157,14 @@ void ExportActions::start(Scope scope, const Format &format, const QString &path
     }
     if (scope == Scope::Everything) {
         run({}, format, path, written);
+        return;
+    }
+    if (scope == Scope::FollowedRow) {
+        EventChoice history{.description = tr("one row's history")};
+        for (const qint64 event : m_pane->followedEvents())
+            history.spans.append({event, event});
+        if (!history.spans.isEmpty())
+            run(history, format, path, written);
         return;
     }
     const EventChoice listed{

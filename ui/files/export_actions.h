@@ -16,7 +16,7 @@ class ExportActions : public QObject
     Q_OBJECT
 
 public:
-    enum class Scope { Selection, Listed, Everything };
+    enum class Scope { Selection, Listed, FollowedRow, Everything };
 
     struct Format
     {
@@ -30,13 +30,13 @@ public:
 
     QAction *saveAction() const { return m_save; }
     QAction *exportAction() const { return m_export; }
+    void showDialog(std::optional<Scope> preferred = {});
     void addCopyEntries(QMenu *menu);
     /// Calls `proceed` at once if the pane's events are all in a file; otherwise once they are saved or given up.
     void confirmReplacing(const std::function<void()> &proceed);
 
 private:
     QList<Format> formats() const;
-    void showDialog();
     void askForFile(Scope scope, const Format &format, const std::function<void()> &written = {});
     /// With no path, to the clipboard.
     void start(Scope scope, const Format &format, const QString &path, const std::function<void()> &written = {});

@@ -87,6 +87,9 @@ RowHistoryPanel::RowHistoryPanel()
     strip->addButton(
         addAction(themedIcon("refresh"), tr("Look for newer changes"), this, [this] { follow(m_capture, m_event); }),
         Qt::ToolButtonIconOnly);
+    QAction *exportHistory = addAction(themedIcon("export"), tr("Export this row's history…"), this, &RowHistoryPanel::exportRequested);
+    exportHistory->setObjectName("exportRowHistory");
+    strip->addButton(exportHistory, Qt::ToolButtonIconOnly);
     auto *content = new QWidget;
     QVBoxLayout *inner = flushColumn(content);
     inner->addWidget(strip);
@@ -113,6 +116,14 @@ void RowHistoryPanel::clear()
     m_model->setChanges({});
     m_capture.reset();
     m_states->showEmpty("search", tr("No row is followed"), tr("Right-click a change, and choose Follow this row."));
+}
+
+QList<qint64> RowHistoryPanel::events() const
+{
+    QList<qint64> numbers;
+    for (const RowChange &change : m_model->changes())
+        numbers.append(change.number);
+    return numbers;
 }
 
 void RowHistoryPanel::follow(const CapturePtr &capture, qint64 event)

@@ -23,9 +23,12 @@ public:
 
     void follow(const CapturePtr &capture, qint64 event);
     void clear();
+    /// The numbers of the listed events, in order.
+    QList<qint64> events() const;
 
 Q_SIGNALS:
     void eventPicked(qint64 event);
+    void exportRequested();
 
 private:
     void showHistory(const RowHistory &history, qint64 event);

@@ -16,6 +16,7 @@
 #include "ui/widgets/state_stack.h"
 
 #include <QAction>
+#include <QMenu>
 #include <QSettings>
 
 #include <re2/re2.h>
@@ -54,6 +55,7 @@ ChannelsPage::ChannelsPage(ServerLink &server)
             showIdle();
     });
     connectPanel();
+    addSendAgain();
 
     showIdle();
     listenTo(server.profile().channels);
@@ -89,6 +91,21 @@ void ChannelsPage::connectPanel()
             m_composer->suggestChannel(path);
         showOnly(path, channels);
     });
+}
+
+void ChannelsPage::addSendAgain()
+{
+    QAction *again = addAction(tr("&Send again…"), QKeySequence(tr("Ctrl+Shift+R")), this, [this] {
+        whenDone(m_pane->list()->listing().readDetail(m_pane->list()->currentEvent()), this,
+                 [this](const Result<EventDetail> &message) {
+                     if (message && message->kind == EventKind::Notify)
+                         m_composer->prepare(message->name, QString::fromUtf8(message->content));
+                 });
+    });
+    again->setObjectName("sendAgain");
+    again->setEnabled(false);
+    connect(m_pane->list(), &EventList::currentEventChanged, again, [this, again] { again->setEnabled(m_pane->list()->currentEvent() >= 0); });
+    connect(m_pane, &MessagePane::eventMenuOpening, again, [again](QMenu *menu) { menu->addAction(again); });
 }
 
 void ChannelsPage::showOnly(const QString &path, const QStringList &channels)

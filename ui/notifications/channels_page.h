@@ -27,6 +27,7 @@ public:
 
 private:
     void connectPanel();
+    void addSendAgain();
     void setChannels(const QStringList &channels);
     void showOnly(const QString &path, const QStringList &channels);
     void start();

@@ -65,6 +65,14 @@ void Composer::suggestChannel(const QString &channel)
         m_channel->setText(channel);
 }
 
+void Composer::prepare(const QString &channel, const QString &payload)
+{
+    m_channel->setText(channel);
+    m_channel->setModified(true); // So that no suggestion replaces it.
+    m_payload->setText(payload);
+    m_payload->setFocus();
+}
+
 void Composer::setPayloadLimit(qsizetype bytes)
 {
     m_payload->setLimit(bytes);

@@ -23,6 +23,8 @@ public:
 
     /// Fills in the channel, unless the user has typed one.
     void suggestChannel(const QString &channel);
+    /// Fills in a message, and waits for the user to send it.
+    void prepare(const QString &channel, const QString &payload);
     void setPayloadLimit(qsizetype bytes);
 
 private:

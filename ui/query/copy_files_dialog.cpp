@@ -77,7 +77,7 @@ private:
         const auto isEmpty = [](const auto &field) { return field.second->text().isEmpty(); };
         const auto replaces = [](const auto &field) { return !field.first && QFileInfo::exists(field.second->text()); };
         m_run->setEnabled(std::ranges::none_of(m_fields, isEmpty));
-        m_run->setText(std::ranges::any_of(m_fields, replaces) ? Tusk::tr("Replace and Copy") : Tusk::tr("Copy"));
+        m_run->setText(std::ranges::any_of(m_fields, replaces) ? Tusk::tr("Replace and copy") : Tusk::tr("Copy"));
     }
 
     QPushButton *m_run;

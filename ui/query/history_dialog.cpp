@@ -31,7 +31,7 @@ HistoryDialog::HistoryDialog(Worker &files, QWidget *parent)
     panes->addWidget(m_list, 3);
     panes->addWidget(m_preview, 2);
 
-    QPushButton *clear = dialogButton(tr("Clear History"));
+    QPushButton *clear = dialogButton(tr("Clear history"));
     QPushButton *close = dialogButton(tr("Close"));
     QPushButton *open = dialogButton(tr("Open"), "primary");
     open->setDefault(true);
@@ -57,8 +57,8 @@ HistoryDialog::HistoryDialog(Worker &files, QWidget *parent)
     connect(open, &QPushButton::clicked, this, &HistoryDialog::choose);
     connect(close, &QPushButton::clicked, this, &QDialog::reject);
     connect(clear, &QPushButton::clicked, this, [this, &files, clear, show] {
-        if (clear->text() == tr("Clear History"))
-            return clear->setText(tr("Clear All of It for Good"));
+        if (clear->text() == tr("Clear history"))
+            return clear->setText(tr("Clear all of it for good"));
         whenDone(files.run([] { return QueryHistory().clear().and_then([] { return QueryHistory().read(); }); }), this,
                  show);
     });

@@ -90,7 +90,7 @@ QWidget *ResultView::createTools()
         m_find->setFocus();
         m_find->selectAll();
     });
-    addAction(tr("Find Next"), Qt::Key_F3, this, &ResultView::findNext);
+    addAction(tr("Find next"), Qt::Key_F3, this, &ResultView::findNext);
     tools->row()->addWidget(m_find);
 
     m_showsDetails = new QAction(themedIcon("info"), tr("Details"), this);
@@ -124,7 +124,7 @@ QMenu *ResultView::createMenu()
     menu->addAction(tr("Copy as Markdown"), this, [this] { copy(TableFormat::Markdown); });
     menu->addAction(tr("Copy as INSERT"), this, [this] { m_columns->resolve([this] { copy(TableFormat::Insert); }); });
     menu->addSeparator();
-    menu->addAction(tr("Sort by This Column"), this, [this] {
+    menu->addAction(tr("Sort by this column"), this, [this] {
         QHeaderView *header = m_grid->horizontalHeader();
         const int column = std::max(m_grid->currentIndex().column(), 0);
         const bool reverses =
@@ -132,9 +132,9 @@ QMenu *ResultView::createMenu()
         header->setSortIndicator(column, reverses ? Qt::DescendingOrder : Qt::AscendingOrder);
     });
     menu->addSeparator();
-    menu->addAction(tr("Export as CSV for Spreadsheets…"), this,
+    menu->addAction(tr("Export as CSV for spreadsheets…"), this,
                     [this] { exportTo(TableFormat::SpreadsheetCsv, tr("CSV (*.csv)")); });
-    menu->addAction(tr("Export as Exact CSV…"), this, [this] { exportTo(TableFormat::Csv, tr("CSV (*.csv)")); });
+    menu->addAction(tr("Export as exact CSV…"), this, [this] { exportTo(TableFormat::Csv, tr("CSV (*.csv)")); });
     menu->addAction(tr("Export as JSON Lines…"), this,
                     [this] { exportTo(TableFormat::JsonLines, tr("JSON lines (*.jsonl)")); });
     return menu;

@@ -261,7 +261,7 @@ void SandboxDialog::setBusy(bool busy)
 
 void SandboxDialog::updateButtons()
 {
-    m_start->setText(m_fresh->isChecked() ? tr("Delete and Start") : m_isRunning ? tr("Apply") : tr("Start"));
+    m_start->setText(m_fresh->isChecked() ? tr("Delete and start") : m_isRunning ? tr("Apply") : tr("Start"));
     if (const char *look = m_fresh->isChecked() ? "danger" : "primary"; m_start->property("look") != look)
         setLook(m_start, look);
     m_start->setEnabled(!m_isBusy);

@@ -1,4 +1,5 @@
 #include "core/change/slot_changes.h"
+#include "protocol/replication/plugins.h"
 #include "ui/change/change_dialog.h"
 #include "ui/change/change_form.h"
 #include "ui/charts/line_painter.h"
@@ -38,7 +39,7 @@ private:
 
 QComboBox *addPluginChoice(ChangeForm &form, const QString &first)
 {
-    QStringList plugins{first, "pgoutput", "test_decoding", "wal2json"};
+    QStringList plugins = QStringList{first} + knownPluginNames();
     plugins.removeDuplicates();
     QComboBox *choice = form.addChoice("plugin", tr("Plugin"), plugins);
     choice->setEditable(true);

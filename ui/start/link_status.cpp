@@ -60,8 +60,8 @@ class LinkStatus : public QObject
 public:
     explicit LinkStatus(MainWindow &window)
         : QObject(&window), m_window(window), m_profile(plainLabel()), m_button(new QToolButton),
-          m_details(window.menu(MainWindow::Menu::Connection)->addAction(tr("&Security Details…"))),
-          m_retry(window.menu(MainWindow::Menu::Connection)->addAction(tr("&Try Again")))
+          m_details(window.menu(MainWindow::Menu::Connection)->addAction(tr("&Security details…"))),
+          m_retry(window.menu(MainWindow::Menu::Connection)->addAction(tr("&Try again")))
     {
         m_profile->setObjectName("profileChip");
         m_button->setObjectName("linkSecurity");

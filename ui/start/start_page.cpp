@@ -29,7 +29,7 @@ const bool addsStartPage = MainWindow::addExtension([](MainWindow &window) {
     auto *page = new StartPage(window);
     window.addPage(tr("Start"), "home", page, false);
     QMenu *menu = window.menu(MainWindow::Menu::Connection);
-    auto *action = new QAction(themedIcon("plus"), tr("&New Connection"), menu);
+    auto *action = new QAction(themedIcon("plus"), tr("&New connection"), menu);
     action->setShortcut(QKeySequence::New);
     QObject::connect(action, &QAction::triggered, page, &StartPage::showNewConnection);
     menu->insertAction(menu->actions().value(0), action);

@@ -17,7 +17,7 @@ HexView::HexView(QWidget *parent) : QAbstractScrollArea(parent)
     setAccessibleName(tr("Bytes"));
     setFrameShape(QFrame::NoFrame);
     offerActionsAsMenu(this);
-    QAction *copy = addAction(tr("Copy as Hex"), QKeySequence::Copy);
+    QAction *copy = addAction(tr("Copy as hex"), QKeySequence::Copy);
     copy->setShortcutContext(Qt::WidgetShortcut);
     connect(copy, &QAction::triggered, this,
             [this] { QApplication::clipboard()->setText((m_length > 0 ? highlighted() : m_bytes).toHex()); });

@@ -167,7 +167,7 @@ void ValueViewer::showPage(qsizetype page)
 
 void ValueViewer::save()
 {
-    chooseFileToSave(this, tr("Save the Value"), {}, [this, bytes = m_hexView->bytes()](const QString &path) {
+    chooseFileToSave(this, tr("Save the value"), {}, [this, bytes = m_hexView->bytes()](const QString &path) {
         const auto write = [path, bytes] {
             QSaveFile file(path);
             return file.open(QFile::WriteOnly) && file.write(bytes) == bytes.size() && file.commit()

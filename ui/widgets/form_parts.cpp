@@ -30,11 +30,11 @@ QLineEdit *pathEdit(const char *name, const QString &placeholder, PathKind kind)
             Q_EMIT edit->editingFinished();
         };
         if (kind == PathKind::Folder)
-            chooseFolder(edit, tr("Choose a Folder"), take);
+            chooseFolder(edit, tr("Choose a folder"), take);
         else if (kind == PathKind::NewFile)
-            chooseFileToSave(edit, tr("Choose a File"), {}, take);
+            chooseFileToSave(edit, tr("Choose a file"), {}, take);
         else
-            chooseFileToOpen(edit, tr("Choose a File"), {}, take);
+            chooseFileToOpen(edit, tr("Choose a file"), {}, take);
     });
     return edit;
 }

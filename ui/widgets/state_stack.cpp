@@ -89,7 +89,7 @@ void StateStack::setText(const QString &text)
 QPushButton *StateStack::addButton(const QString &text, const std::function<void()> &clicked)
 {
     auto *button = new QPushButton(text);
-    if (m_buttons->isEmpty() && !m_shownIcon.isNull())
+    if (m_buttons->count() == 0 && !m_shownIcon.isNull())
         setLook(button, "primary");
     connect(button, &QPushButton::clicked, this, clicked);
     m_buttons->addWidget(button);
