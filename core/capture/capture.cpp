@@ -72,7 +72,7 @@ Status Capture::readMore()
     QList<StreamSample> samples;
     qint64 newest = 0;
     const bool isShared = m_hasSource; // Other threads may be reading the source by now.
-    TUSK_CHECK(m_file->scan([&](const CaptureFile::Chunk &chunk) {
+    m_file->scan([&](const CaptureFile::Chunk &chunk) {
         switch (chunk.type) {
         case CaptureFile::Source:
             if (!isShared)
@@ -91,7 +91,7 @@ Status Capture::readMore()
         case CaptureFile::Bookmarks: setBookmarks(decodeBookmarks(chunk.head)); break;
         case CaptureFile::End: m_hasEnd = true; break;
         }
-    }));
+    });
     m_wasCutShort = !m_hasEnd && !hadWriter;
     m_isGrowingElsewhere = hadWriter && !m_source.keepsNewest;
 
@@ -170,6 +170,7 @@ void Capture::setBookmarks(const Bookmarks &bookmarks)
 
 Status Capture::storeBookmarks() const
 {
+    const std::lock_guard lock(m_closingMutex);
     if (m_hasWriter || m_file->path().isEmpty())
         return {};
     TUSK_TRY(stored, open(m_file->path(), true));
@@ -268,7 +269,7 @@ ResumePoint Capture::resumePoint() const
 QList<StreamSample> Capture::samples() const
 {
     const std::lock_guard lock(m_mutex);
-    return m_samples;
+    return {m_samples.cbegin(), m_samples.cend()}; // Not shared, since addSample() changes the list in place.
 }
 
 } // namespace Tusk

@@ -86,6 +86,8 @@ private:
     std::atomic<bool> m_hasLostOldest = false;
     std::atomic<int> m_damagedStretches = 0;
 
+    /// Held while a writer closes, so that a bookmark set meanwhile is stored either by it or after it.
+    mutable std::mutex m_closingMutex;
     mutable std::mutex m_mutex;
     std::deque<Block> m_blocks;
     qsizetype m_droppedBlocks = 0;

@@ -32,16 +32,17 @@ Result<std::unique_ptr<CaptureFile>> CaptureFile::create(const QString &path)
     std::unique_ptr<QFile> file;
     // Not the temporary folder, which is often held in memory.
     const QString cache = QStandardPaths::writableLocation(QStandardPaths::CacheLocation);
+    bool isOpen = false;
     if (path.isEmpty()) {
         QDir().mkpath(cache);
         auto temporary = std::make_unique<QTemporaryFile>(cache + "/capture-XXXXXX");
-        temporary->open();
+        isOpen = temporary->open();
         file = std::move(temporary);
     } else {
         file = std::make_unique<QFile>(path);
-        file->open(QFile::ReadWrite | QFile::NewOnly, QFile::ReadOwner | QFile::WriteOwner);
+        isOpen = file->open(QFile::ReadWrite | QFile::NewOnly, QFile::ReadOwner | QFile::WriteOwner);
     }
-    if (!file->isOpen())
+    if (!isOpen)
         return fail(Error::Kind::File,
                     tr("Cannot create a capture in %1: %2.").arg(path.isEmpty() ? cache : path, file->errorString()));
 
@@ -105,7 +106,7 @@ qint64 CaptureFile::nextMarker(qint64 from, qint64 fileSize) const
     return fileSize;
 }
 
-Result<qint64> CaptureFile::scan(const std::function<void(const Chunk &)> &visit)
+void CaptureFile::scan(const std::function<void(const Chunk &)> &visit)
 {
     const qint64 fileSize = m_file->size();
     QByteArray buffer;
@@ -123,7 +124,6 @@ Result<qint64> CaptureFile::scan(const std::function<void(const Chunk &)> &visit
     }
     m_position = m_size;
     m_hasTornEnd = fileSize > m_size;
-    return std::max<qint64>(fileSize - m_size, 0);
 }
 
 Result<CaptureFile::Extent> CaptureFile::append(ChunkType type, QByteArrayView head, QByteArrayView body)

@@ -37,8 +37,8 @@ public:
     static Result<std::unique_ptr<CaptureFile>> open(const QString &path, bool forWriting);
 
     /// Visits each whole chunk, and each unreadable stretch between two as a Damaged one. Afterwards size() is the end
-    /// of the last whole chunk. Returns how many bytes lie beyond it.
-    Result<qint64> scan(const std::function<void(const Chunk &)> &visit);
+    /// of the last whole chunk.
+    void scan(const std::function<void(const Chunk &)> &visit);
     /// Writes at position(). After a failure the file has no more than it had before.
     Result<Extent> append(ChunkType type, QByteArrayView head, QByteArrayView body);
     Status read(Extent extent, QByteArray &into) const;

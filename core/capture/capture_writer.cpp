@@ -156,9 +156,11 @@ Status CaptureWriter::restateSource(const SourceInfo &source)
 
 Status CaptureWriter::close()
 {
+    const std::lock_guard lock(m_capture->m_closingMutex);
     if (!m_capture->m_hasWriter)
         return {};
-    m_capture->m_hasNewBookmarks = m_capture->m_hasNewBookmarks || !m_capture->bookmarks().isEmpty();
+    if (!m_capture->bookmarks().isEmpty()) // A ring may have overwritten them.
+        m_capture->m_hasNewBookmarks = true;
     Status closed = seal().and_then([this] { return append(CaptureFile::End, {}); }).map([](auto) {});
     if (!m_capture->file().path().isEmpty()) {
         const Status synced = m_capture->m_file->sync();
@@ -201,10 +203,13 @@ Status CaptureWriter::writeNotes()
 {
     if (m_capture->m_hasNewBookmarks.exchange(false))
         TUSK_CHECK(append(CaptureFile::Bookmarks, encodeBookmarks(m_capture->bookmarks())));
-    const std::lock_guard lock(m_samplesMutex);
+    // The guard's thread adds samples, and must not wait for a disk that is stuck.
+    std::unique_lock lock(m_samplesMutex);
+    const QList<StreamSample> samples = std::exchange(m_unwrittenSamples, {});
+    lock.unlock();
     constexpr qsizetype SamplesPerChunk = 10'000;
-    for (; !m_unwrittenSamples.isEmpty(); m_unwrittenSamples = m_unwrittenSamples.mid(SamplesPerChunk))
-        TUSK_CHECK(append(CaptureFile::Samples, encodeSamples(m_unwrittenSamples.mid(0, SamplesPerChunk))));
+    for (qsizetype first = 0; first < samples.size(); first += SamplesPerChunk)
+        TUSK_CHECK(append(CaptureFile::Samples, encodeSamples(samples.mid(first, SamplesPerChunk))));
     return {};
 }
 

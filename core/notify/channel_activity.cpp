@@ -31,20 +31,6 @@ QList<ChartPoint> RateWindow::points(qint64 unixMillis) const
     return points;
 }
 
-void CaptureCursor::advance(QDeadlineTimer deadline, const std::function<void(const Event &)> &visit)
-{
-    const Capture &capture = m_reader.capture();
-    while (m_position < capture.eventCount() && !deadline.hasExpired()) {
-        const Capture::Block block = capture.block(capture.blockOf(m_position));
-        m_reader.visit(block, [&](qint64 number, const Record &, const Event &event) {
-            if (number >= m_position)
-                visit(event);
-            return true;
-        });
-        m_position = block.firstEvent + block.summary.events;
-    }
-}
-
 ChannelTally::News ChannelTally::advance()
 {
     constexpr size_t PreviewSize = 160;
@@ -52,7 +38,7 @@ ChannelTally::News ChannelTally::advance()
     std::unordered_map<std::string, ChannelActivity> channels;
     std::string name;
     quint32 lastSender = 0;
-    m_cursor.advance(QDeadlineTimer(200), [&](const Event &event) {
+    m_cursor.advance(m_reader, QDeadlineTimer(200), [&](const Record &, const Event &event) {
         if (event.kind != EventKind::Notify)
             return;
         ChannelActivity &activity = channels[name = event.name];

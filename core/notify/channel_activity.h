@@ -1,13 +1,11 @@
 #pragma once
 
-#include "core/capture/capture_reader.h"
+#include "core/capture/capture_cursor.h"
 #include "core/monitor/series.h"
 
 #include <array>
 
 // What the Notifications view works out from a capture. All of it runs on a worker, and reads each event once.
-#include <QDeadlineTimer>
-
 namespace Tusk {
 
 /// Counts for each of the last steps of time.
@@ -34,21 +32,6 @@ struct ChannelActivity
     std::string lastPayload; ///< Its start.
 };
 
-/// Reads a growing capture, going on from where it last stopped.
-class CaptureCursor
-{
-public:
-    explicit CaptureCursor(CapturePtr capture) : m_reader(std::move(capture)) {}
-
-    /// Stops at the capture's present end, or soon after the deadline.
-    void advance(QDeadlineTimer deadline, const std::function<void(const Event &)> &visit);
-    qint64 position() const { return m_position; }
-
-private:
-    CaptureReader m_reader;
-    qint64 m_position = 0;
-};
-
 class ChannelTally
 {
 public:
@@ -59,10 +42,11 @@ public:
         qint64 position = 0;
     };
 
-    explicit ChannelTally(CapturePtr capture) : m_cursor(std::move(capture)) {}
+    explicit ChannelTally(CapturePtr capture) : m_reader(std::move(capture)) {}
     News advance();
 
 private:
+    CaptureReader m_reader;
     CaptureCursor m_cursor;
 };
 
@@ -79,6 +63,7 @@ public:
     qint64 position() const { return m_cursor.position(); }
 
 private:
+    CaptureReader m_reader;
     CaptureCursor m_cursor;
     std::string m_channel;
     std::string m_pointer;

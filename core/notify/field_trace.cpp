@@ -7,7 +7,7 @@
 namespace Tusk {
 
 FieldTrace::FieldTrace(CapturePtr capture, const QString &channel, const QStringList &path)
-    : m_cursor(std::move(capture)), m_channel(channel.toStdString())
+    : m_reader(std::move(capture)), m_channel(channel.toStdString())
 {
     static const QRegularExpression subscript(R"(^\[(\d+)\]$)");
     for (QString step : path)
@@ -28,7 +28,7 @@ void FieldTrace::advance()
         return number;
     };
 
-    m_cursor.advance(QDeadlineTimer(200), [&](const Event &event) {
+    m_cursor.advance(m_reader, QDeadlineTimer(200), [&](const Record &, const Event &event) {
         if (event.kind == EventKind::Gap && !m_points.isEmpty() && !m_points.last().isGap())
             m_points.append(ChartPoint::gap(m_points.last().time));
         if (event.kind != EventKind::Notify || event.name != m_channel)

@@ -83,20 +83,7 @@ void TotalsCounter::addToThroughput(Timestamp time)
 
 void TotalsCounter::extend(CaptureReader &reader, QDeadlineTimer deadline)
 {
-    const Capture &capture = reader.capture();
-    if (m_examined >= capture.eventCount())
-        return;
-    for (qsizetype index = std::max<qsizetype>(capture.blockOf(m_examined), 0); index < capture.blockCount(); ++index) {
-        const Capture::Block block = capture.block(index);
-        reader.visit(block, [this](qint64 number, const Record &record, const Event &event) {
-            if (number >= m_examined)
-                add(record, event);
-            return true;
-        });
-        const qint64 end = block.firstEvent + block.summary.events;
-        if (std::exchange(m_examined, std::max(m_examined, end)) < end && (block.isOpen || deadline.hasExpired()))
-            return;
-    }
+    m_cursor.advance(reader, deadline, [this](const Record &record, const Event &event) { add(record, event); });
 }
 
 Totals::Section TotalsCounter::tableSection() const

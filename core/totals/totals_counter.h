@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/capture/capture_cursor.h"
 #include "core/capture/selection.h"
 #include "core/totals/busy_rows.h"
 #include "core/totals/schema_timeline.h"
@@ -16,7 +17,7 @@ public:
     void add(const Record &record, const Event &event);
     /// Adds the capture's events that it has not had yet, until their end or the deadline.
     void extend(CaptureReader &reader, QDeadlineTimer deadline);
-    qint64 eventsExamined() const { return m_examined; }
+    qint64 eventsExamined() const { return m_cursor.position(); }
 
     Totals totals() const;
 
@@ -50,7 +51,7 @@ private:
 
     PluginSetup m_plugin;
     Totals m_totals{.bucketMicros = 1000};
-    qint64 m_examined = 0;
+    CaptureCursor m_cursor;
     std::map<std::pair<std::string, std::string>, Table> m_tables; ///< A channel has no schema.
     std::unordered_map<quint64, Known> m_known;
     std::map<qint64, qint64> m_buckets;

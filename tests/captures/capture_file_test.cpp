@@ -1,5 +1,8 @@
+#include "core/capture/capture_cursor.h"
 #include "tests/captures/recording.h"
 #include "tests/support/program.h"
+
+#include <thread>
 
 using namespace Tusk;
 using namespace Tusk::Testing;
@@ -191,6 +194,39 @@ private Q_SLOTS:
         QVERIFY(live.rowCount() > 700);
         QCOMPARE(must(Capture::open(path()))->caveats(),
                  QStringList("Older events were dropped to keep the capture within its size limit."));
+    }
+
+    void aCursorPassesOverDroppedEvents()
+    {
+        Recording recording(path(), {100'000, true});
+        must(recording.addInserts(1, 1, 5000));
+        must(recording.writer().close());
+        for (const CapturePtr &capture : {recording.writer().capture(), must(Capture::open(path()))}) {
+            CaptureReader reader(capture);
+            CaptureCursor cursor;
+            QList<EventKind> kinds;
+            cursor.advance(reader, QDeadlineTimer::Forever,
+                           [&kinds](const Record &, const Event &event) { kinds.append(event.kind); });
+            QCOMPARE(cursor.position(), 5002);
+            QVERIFY(kinds.startsWith(EventKind::Gap) && kinds.endsWith(EventKind::Commit));
+        }
+    }
+
+    void keepsABookmarkThatIsSetWhileTheWriterCloses()
+    {
+        for (int round = 0; round < 20; ++round) {
+            const QString file = path() + QString::number(round);
+            Recording recording(file);
+            must(recording.addInserts(1, 1, 10));
+            const CapturePtr capture = recording.capture();
+            std::thread closing([&recording] { std::ignore = recording.writer().close(); });
+            QThread::usleep(50UL * round);
+            capture->setBookmarks({{1, "late"}});
+            const Status stored = capture->storeBookmarks();
+            closing.join();
+            must(stored);
+            QCOMPARE(must(Capture::open(file))->bookmarks().value(1), "late");
+        }
     }
 
     void keepsBookmarksInTheFileAndInItsParts()

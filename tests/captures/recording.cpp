@@ -5,6 +5,7 @@
 #include "protocol/base/text.h"
 
 #include <QCryptographicHash>
+#include <QTimeZone>
 
 namespace Tusk::Testing {
 
@@ -22,7 +23,7 @@ Recording::Recording(const QString &path, CaptureLimit limit, const QString &plu
 
 Status Recording::add(Record::Type type, const QByteArray &payload)
 {
-    const Timestamp start = Timestamp::fromDateTime(QDateTime({2027, 1, 2}, {14, 0}, Qt::UTC));
+    const Timestamp start = Timestamp::fromDateTime(QDateTime({2027, 1, 2}, {14, 0}, QTimeZone::utc()));
     const Record record{
         type, {quint64(0x1000 + 0x10 * m_count)}, {start.micros + m_count * 1'000'000}, viewOf(payload)};
     ++m_count;
