@@ -62,24 +62,49 @@ void runProbes(Connection &subscriber, const QList<SequenceProbe> &probes, Seque
     }
 }
 
+/// A table with no pages has used no value, and its size is much cheaper to ask for than a probe is to plan.
+QSet<quint32> emptyOwners(Connection &subscriber, const QList<Row> &uses, const Context &context)
+{
+    SqlValues owners;
+    for (const Row &use : uses)
+        owners.append(use.text("owner"));
+    const auto rows =
+        inspect(subscriber,
+                QString(R"(SELECT c.oid FROM pg_class AS c JOIN unnest(%1::oid[]) AS owner ON owner = c.oid
+WHERE CASE WHEN relkind = 'r' AND relpages = 0 AND NOT relhassubclass THEN pg_relation_size(owner) = 0 END)")
+                    .arg(arrayLiteral(owners)),
+                context);
+    QSet<quint32> empty;
+    for (const Row &row : rows.value_or(QList<Row>()))
+        empty.insert(row.text("oid").toUInt());
+    return empty;
+}
+
 } // namespace
 
 SequenceCheck checkSequences(Connection &subscriber, const Schema &schema, const QMap<QString, SentTable> &sent,
                              const Context &context)
 {
-    const auto uses = inspect(subscriber, SequenceUsesSql, context);
+    Result<QList<Row>> uses = inspect(subscriber, SequenceUsesSql, context);
     if (!uses)
         return {.unchecked = 1, .reason = uses.error().message};
-    QList<SequenceProbe> probes;
-    for (const Row &use : *uses) {
-        const Schema::Table *table = schema.table(quint32(use.integer("owner").value_or(0)));
-        if (table && sent.value(table->sqlName()).columns.contains(use.text("attname")))
-            probes.append(probeFor(use, *table));
-    }
+    const auto ownerOf = [&](const Row &use) { return schema.table(use.text("owner").toUInt()); };
+    uses->removeIf([&](const Row &use) {
+        const Schema::Table *table = ownerOf(use);
+        return !table || !sent.value(table->sqlName()).columns.contains(use.text("attname"));
+    });
     constexpr int ProbesPerTrip = 200; // Each holds three locks until the trip ends.
+    if (uses->size() > ProbesPerTrip) {
+        const QSet<quint32> empty = emptyOwners(subscriber, *uses, context);
+        uses->removeIf([&](const Row &use) { return empty.contains(ownerOf(use)->oid); });
+    }
     SequenceCheck check;
-    for (int first = 0; first < probes.size(); first += ProbesPerTrip)
-        runProbes(subscriber, probes.mid(first, ProbesPerTrip), check, context);
+    for (int first = 0; first < uses->size(); first += ProbesPerTrip) {
+        QList<SequenceProbe> probes;
+        for (const Row &use : uses->mid(first, ProbesPerTrip))
+            probes.append(probeFor(use, *ownerOf(use)));
+        runProbes(subscriber, probes, check, context);
+    }
     return check;
 }
 

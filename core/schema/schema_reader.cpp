@@ -42,16 +42,19 @@ QStringList schemaQueries(int version, Schema::Detail detail)
 FROM pg_class AS c JOIN pg_namespace AS n ON n.oid = relnamespace
 LEFT JOIN pg_inherits ON relispartition AND inhrelid = c.oid WHERE %1 ORDER BY nspname, relname)")
             .arg(UserTable),
-        QString(R"(SELECT attrelid, attname, attnum, format_type(atttypid, atttypmod) AS type, atttypid, atttypmod,
-  collname, atttypid IN (SELECT enumtypid FROM pg_enum) AS is_enum, attnotnull,
+        // Where tables are many they are mostly alike, and then share one row for each column.
+        QString(R"(SELECT string_agg(attrelid::text, ' ') AS tables, attname, attnum, atttypid, atttypmod,
+  format_type(atttypid, atttypmod) AS type, (SELECT collname FROM pg_collation AS l WHERE l.oid = attcollation),
+  atttypid IN (SELECT enumtypid FROM pg_enum) AS is_enum, attnotnull,
   atthasdef OR attidentity <> '' AS has_default, %1 AS generated
-FROM pg_attribute JOIN pg_class AS c ON c.oid = attrelid LEFT JOIN pg_collation AS l ON l.oid = attcollation
-WHERE attnum > 0 AND NOT attisdropped AND %2 AND %3 ORDER BY attrelid, attnum)")
+FROM pg_attribute JOIN pg_class AS c ON c.oid = attrelid WHERE attnum > 0 AND NOT attisdropped AND %2 AND %3
+GROUP BY attnum, atttypid, attname, atttypmod, attcollation, attnotnull, has_default, generated ORDER BY attnum)")
             .arg(version >= 12 ? "attgenerated" : "''", UserTable,
                  detail == Schema::Detail::EveryColumn ? "true" : narrowed),
         QString(R"(SELECT indrelid, relname, indkey, %1 AS key_count, indisprimary, indisreplident, indimmediate
 FROM pg_index JOIN pg_class AS i ON i.oid = indexrelid
 WHERE indisunique AND indisvalid AND indexprs IS NULL AND indpred IS NULL AND indrelid >= 16384
+  AND relnamespace <> 'pg_toast'::regnamespace
 ORDER BY indisprimary DESC, indnatts, relname)")
             .arg(version >= 11 ? "indnkeyatts" : "indnatts"),
         "SELECT oid, * FROM pg_publication ORDER BY pubname",
@@ -75,17 +78,18 @@ void addTables(Schema &schema, const ResultSet &tables, const ResultSet &columns
         schema.tableBySqlName.insert(schema.tables.last().sqlName(), schema.tables.size() - 1);
     }
     for (const Row &row : columns.rows) {
-        schema.tables[schema.tableByOid.value(oidIn(row, "attrelid"))].columns.append(
-            {.name = row.text("attname"),
-             .number = row.text("attnum").toInt(),
-             .type = row.text("type"),
-             .typeOid = oidIn(row, "atttypid"),
-             .typeModifier = row.text("atttypmod").toInt(),
-             .collation = row.text("collname"),
-             .isEnum = row.isTrue("is_enum"),
-             .isNotNull = row.isTrue("attnotnull"),
-             .hasDefault = row.isTrue("has_default"),
-             .generated = letterIn(row, "generated")});
+        const Schema::Column column{.name = row.text("attname"),
+                                    .number = row.text("attnum").toInt(),
+                                    .type = row.text("type"),
+                                    .typeOid = oidIn(row, "atttypid"),
+                                    .typeModifier = row.text("atttypmod").toInt(),
+                                    .collation = row.text("collname"),
+                                    .isEnum = row.isTrue("is_enum"),
+                                    .isNotNull = row.isTrue("attnotnull"),
+                                    .hasDefault = row.isTrue("has_default"),
+                                    .generated = letterIn(row, "generated")};
+        for (const QString &oid : row.text("tables").split(' '))
+            schema.tables[schema.tableByOid.value(oid.toUInt())].columns.append(column);
     }
     for (const Row &row : keys.rows) {
         const int index = schema.tableByOid.value(oidIn(row, "indrelid"), -1);
