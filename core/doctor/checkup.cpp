@@ -31,7 +31,7 @@ void Checkup::refresh()
     };
     whenDone(m_server.pool().run(check), this, [this, clock](const Result<Findings> &found) {
         m_isBusy = false;
-        m_findings = found.value_or(Findings());
+        m_findings = m_server.state() == ServerLink::State::Connected ? found.value_or(Findings()) : Findings();
         m_findings.removeIf(
             [](const Finding &each) { return each.severity == Severity::Info || !each.causedBy.isEmpty(); });
         // A database with very many tables is asked less often.

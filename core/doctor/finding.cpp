@@ -139,7 +139,7 @@ Findings arrange(Findings findings)
         ranks.insert(id, ranks.size());
     // Among pending changes, the one that the subscriber meets first is what stopped it.
     std::ranges::stable_sort(findings, {}, [&, applying = ranks["subscriber-apply-stalled"]](const Finding &finding) {
-        const qsizetype rank = ranks.value(finding.id);
+        const qsizetype rank = ranks.value(finding.id, ranks.size());
         return std::tuple(finding.severity, finding.pendingIndex < 0 ? rank : applying, finding.pendingIndex, rank);
     });
 

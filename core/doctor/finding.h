@@ -108,7 +108,7 @@ struct Diagnosis
 /// "a, b, c and 12 more".
 QString nameList(const QStringList &names);
 
-/// The id of every finding there is, causes upstream before those downstream.
+/// The ids of findings, causes upstream before those downstream. One that is not listed comes last.
 const QStringList &findingIds();
 /// Sorts findings, and puts each symptom after its cause, without the fixes that would treat only the symptom.
 Findings arrange(Findings findings);

@@ -1,6 +1,7 @@
 #include "core/doctor/notifiers.h"
 
 #include "core/notify/sending.h"
+#include "core/schema/typed_name.h"
 #include "protocol/base/quoting.h"
 
 #include <QRegularExpression>
@@ -15,14 +16,11 @@ constexpr auto NotifiersSql =
 SELECT f.*, tgname, tgrelid, encode(tgargs, 'hex') AS arguments
 FROM f LEFT JOIN pg_trigger ON tgfoid = f.oid AND tgenabled <> 'D' ORDER BY nspname, proname, tgrelid)";
 
-QString channelOf(const QString &expression, const Notifier &notifier, const Schema::Table *table)
+QString channelOf(const Notifier &notifier, const Schema::Table *table)
 {
-    static const QRegularExpression variable(R"(^\(*(?:tg_argv\[(\d+)\]|tg_table_name)(?:::\w+)?\)*$)",
-                                             QRegularExpression::CaseInsensitiveOption);
-    const QRegularExpressionMatch match = variable.match(expression);
-    if (!match.hasMatch() || !table)
-        return literalText(expression);
-    return match.capturedLength(1) > 0 ? notifier.triggerArguments.value(match.captured(1).toInt()) : table->name;
+    const auto trigger =
+        table ? std::optional(TriggerCall{table->schema, table->name, notifier.triggerArguments}) : std::nullopt;
+    return evaluateChannel(notifier.channel, trigger).value_or(QString());
 }
 
 /// Gives the payload's expression what a trigger has: NEW, OLD and the TG_ variables.
@@ -104,11 +102,9 @@ Result<QList<Notifier>> readNotifiers(Connection &connection, const Schema &sche
         for (Notifier notifier : byFunction.value(row.text("oid"))) {
             notifier.trigger = row.text("tgname");
             notifier.table = row.text("tgrelid").toUInt();
-            notifier.triggerArguments =
-                QString::fromUtf8(QByteArray::fromHex(row.text("arguments").toLatin1()).replace('\0', '\n'))
-                    .split('\n');
+            notifier.triggerArguments = TriggerCall::argumentsFrom(row.text("arguments"));
             notifier.hasFixedChannel = !literalText(notifier.channel).isEmpty();
-            notifier.channel = channelOf(notifier.channel, notifier, schema.table(notifier.table));
+            notifier.channel = channelOf(notifier, schema.table(notifier.table));
             notifiers.append(notifier);
         }
     }

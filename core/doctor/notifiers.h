@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/doctor/finding.h"
-#include "core/doctor/notify_source.h"
+#include "core/notify/notify_source.h"
 #include "core/schema/schema.h"
 
 namespace Tusk::Doctor {

@@ -1,6 +1,6 @@
 #include "core/doctor/server_health.h"
 
-#include "core/doctor/notify_source.h"
+#include "core/notify/notify_source.h"
 #include "core/text/units.h"
 
 namespace Tusk::Doctor {

@@ -1,5 +1,6 @@
 #include "core/notify/discovery.h"
 
+#include "core/notify/notify_source.h"
 #include "core/notify/sending.h"
 #include "core/queue/queue_table.h"
 #include "core/text/units.h"
@@ -57,13 +58,12 @@ public:
     {
         TUSK_TRY(triggers, m_connection.query(NotifyingTriggersSql, m_context));
         for (const Row &row : triggers.rows) {
-            TriggerCall call{row.text("nspname"), row.text("relname")};
-            for (const QByteArray &argument : QByteArray::fromHex(row.text("arguments").toLatin1()).split('\0'))
-                call.arguments.append(QString::fromUtf8(argument));
+            const TriggerCall call{row.text("nspname"), row.text("relname"),
+                                   TriggerCall::argumentsFrom(row.text("arguments"))};
             const QString source = row.text("source");
             ChannelMentions mentions = channelsMentionedIn(source, call);
             if (source == "triggered_change_notification") // The tcn extension.
-                mentions.channels = {call.arguments.first().isEmpty() ? "tcn" : call.arguments.first()};
+                mentions.channels = {call.arguments.value(0, "tcn")};
             mentions.hasComputedOne =
                 mentions.hasComputedOne && !m_queueTables.contains(call.schema + '.' + call.table);
             add(mentions, tr("trigger %1 on %2.%3").arg(row.text("tgname"), call.schema, call.table));

@@ -16,21 +16,4 @@ struct ChannelSuggestions
 /// statements and queue tables.
 Result<ChannelSuggestions> findChannels(Connection &connection, const Context &context);
 
-/// What a trigger tells its function.
-struct TriggerCall
-{
-    QString schema;
-    QString table;
-    QStringList arguments;
-};
-
-struct ChannelMentions
-{
-    QStringList channels;
-    bool hasComputedOne = false;
-};
-
-/// The channels that SQL or PL/pgSQL text notifies or listens on.
-ChannelMentions channelsMentionedIn(QString source, const std::optional<TriggerCall> &trigger = {});
-
 } // namespace Tusk

@@ -7,6 +7,7 @@
 
 #include <QRegularExpression>
 #include <QScopeGuard>
+#include <QTimeZone>
 
 #include <deque>
 
@@ -168,7 +169,7 @@ private:
     Status showHistory()
     {
         TUSK_TRY(table, reader(true));
-        const Timestamp farFuture = Timestamp::fromDateTime(QDate(9999, 1, 1).startOfDay(Qt::UTC));
+        const Timestamp farFuture = Timestamp::fromDateTime(QDate(9999, 1, 1).startOfDay(QTimeZone::utc()));
         const Timestamp from = std::max(*m_options.from, m_historyReached);
         const QueueReader::Visitor show = showingNewRows(Record::Type::Notification, false);
         TUSK_CHECK(table.readRange({.from = from, .to = farFuture}, [&](std::string_view json, Timestamp createdAt) {

@@ -1,5 +1,6 @@
 #include "core/queue/queue_table.h"
 
+#include "core/schema/typed_name.h"
 #include "protocol/base/quoting.h"
 
 #include <QRegularExpression>
@@ -17,7 +18,7 @@ struct Spellings
 Spellings spellingsOf(const QString &part)
 {
     static const QRegularExpression plain(R"(^[A-Za-z_][A-Za-z0-9_$]*$)");
-    const QString typed = part.startsWith('"') ? part.sliced(1).chopped(1).replace("\"\"", "\"") : part;
+    const QString typed = part.startsWith('"') ? nameAsRead(part) : part;
     return {typed, plain.match(part).hasMatch() ? part.toLower() : typed};
 }
 
@@ -55,13 +56,12 @@ constexpr auto SampledChannelsSql = "SELECT DISTINCT channel FROM (SELECT channe
 
 Result<QueueTable> QueueTable::describe(Connection &connection, const QString &name, const Context &context)
 {
-    static const QRegularExpression qualified(R"re(^(?:("(?:[^"]|"")+"|[^".]+)\.)?("(?:[^"]|"")+"|[^".]+)$)re");
-    const QRegularExpressionMatch parts = qualified.match(name.trimmed());
-    if (!parts.hasMatch())
+    const std::optional<TypedTableName> parts = TypedTableName::parse(name);
+    if (!parts)
         return fail(Error::Kind::Input, tr("\"%1\" is not a table name.").arg(name),
                     tr("Write it as schema.table, with double quotes around a part that holds a dot or a quote."));
-    const Spellings schema = spellingsOf(parts.captured(1));
-    const Spellings relation = spellingsOf(parts.captured(2));
+    const Spellings schema = spellingsOf(parts->schema);
+    const Spellings relation = spellingsOf(parts->table);
     TUSK_CHECK(checkObjectName(relation.typed));
     if (!schema.typed.isEmpty())
         TUSK_CHECK(checkObjectName(schema.typed));

@@ -1,8 +1,7 @@
 #include "core/schema/schema.h"
 
+#include "core/schema/typed_name.h"
 #include "protocol/base/quoting.h"
-
-#include <QRegularExpression>
 
 namespace Tusk {
 
@@ -73,14 +72,9 @@ const Schema::Publication *Schema::publication(const QString &name) const
 
 Result<const Schema::Table *> Schema::find(const QString &typed) const
 {
-    static const QRegularExpression shape(R"(^(?:("(?:[^"]|"")+"|[^".]+)\.)?("(?:[^"]|"")+"|[^".]+)$)");
-    const auto unquote = [](const QString &part) {
-        return part.startsWith('"') ? part.mid(1).chopped(1).replace("\"\"", "\"") : part.trimmed().toLower();
-    };
-    const QRegularExpressionMatch parts = shape.match(typed.trimmed());
-    const QString schemaName = unquote(parts.captured(1));
-    const QString tableName = unquote(parts.captured(2));
-
+    const TypedTableName parts = TypedTableName::parse(typed).value_or(TypedTableName());
+    const QString schemaName = nameAsRead(parts.schema);
+    const QString tableName = nameAsRead(parts.table);
     const std::function<bool(const Table &)> readings[] = {
         [&](const Table &each) { return each.label() == typed || (each.schema == "public" && each.name == typed); },
         [&](const Table &each) {

@@ -157,6 +157,27 @@ private Q_SLOTS:
         QVERIFY(!run({.tables = {"item"}}).differs());
     }
 
+    void findsALaggingSequenceAmongManyEmptyTables()
+    {
+        QString tables;
+        QStringList names;
+        for (int number = 0; number < 210; ++number) {
+            names.append(QString("t%1").arg(number));
+            tables += QString("CREATE TABLE %1 (id serial);").arg(names.last());
+        }
+        onBoth(tables + "INSERT INTO t7 VALUES (5)");
+        const SequenceCheck check = run({.tables = names}).sequences;
+        QCOMPARE(check.unchecked, 0);
+        QCOMPARE(check.lagging.size(), 1);
+        QCOMPARE(check.lagging.first().name, "public.t7_id_seq");
+    }
+
+    void foldsATypedNameAsTheServerDoes()
+    {
+        onBoth("CREATE TABLE ÄRGER (id int)");
+        QCOMPARE(run({.tables = {"ÄRGER"}}).tables.first().table, "public.Ärger");
+    }
+
     void honoursRowFiltersAndColumnLists()
     {
         SKIP_BEFORE_VERSION(m_stage.publisher, 15);

@@ -1,5 +1,5 @@
-#include "core/doctor/notify_source.h"
 #include "core/doctor/report.h"
+#include "core/notify/notify_source.h"
 #include "tests/doctor/scenario_stage.h"
 #include "tests/support/program.h"
 

@@ -1,5 +1,6 @@
 #include "core/doctor/report.h"
 #include "tests/doctor/scenario_stage.h"
+#include "tests/support/files.h"
 
 namespace Tusk::Testing {
 
@@ -63,7 +64,8 @@ private Q_SLOTS:
         for (const QJsonValue text : expected["mentions"].toArray())
             VERIFY_CONTAINS(Doctor::findingText(finding), text.toString());
         for (const Doctor::Finding &each : diagnosis.findings) {
-            QVERIFY2(Doctor::findingIds().contains(each.id), qPrintable(each.id));
+            QVERIFY2(readFile(sourcePath("docs/findings.md")).contains('`' + each.id.toUtf8() + '`'),
+                     qPrintable(each.id));
             for (const QJsonValue text : expected["omits"].toArray())
                 QVERIFY2(!Doctor::findingText(each).contains(text.toString()), qPrintable(report));
         }

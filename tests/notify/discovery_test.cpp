@@ -1,5 +1,6 @@
 #include "core/notify/discovery.h"
 #include "core/notify/json_payload.h"
+#include "core/notify/notify_source.h"
 #include "core/notify/table_trigger.h"
 #include "protocol/base/text.h"
 #include "tests/support/test_server.h"
@@ -24,6 +25,10 @@ private Q_SLOTS:
         QTest::newRow("PERFORM pg_notify('user_' || NEW.id, '');") << "";
         QTest::newRow("PERFORM pg_notify(TG_TABLE_SCHEMA || '.' || TG_TABLE_NAME, '');") << "shop.item";
         QTest::newRow("DECLARE ch text := TG_ARGV[1]; BEGIN PERFORM pg_notify(ch, '');") << "second";
+        QTest::newRow("DECLARE ch varchar(9) := 'a'; BEGIN ch := ch || 'b'; PERFORM pg_notify(ch, '');") << "ab";
+        QTest::newRow("DO $x$ BEGIN NOTIFY \"a\\b\"; END $x$") << "a\\b";
+        QTest::newRow("SELECT pg_notify('cut', 'sho") << "cut";
+        QTest::newRow("SELECT pg_notify(lower('A'), '')") << "";
     }
 
     void readsChannelsFromSource()

@@ -1,5 +1,7 @@
 #include "core/doctor/rules/rules.h"
 
+#include "core/schema/typed_name.h"
+
 namespace Tusk::Doctor {
 namespace {
 

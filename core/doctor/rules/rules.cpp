@@ -20,15 +20,9 @@ static void enableAfterFixes(const SubscriptionFacts &link, Findings &findings)
 Findings applyRules(const Facts &facts)
 {
     Findings findings;
-    for (const auto rule : {capacityRule,          replicaIdentityRule, lostSlotRule,
-                            slotCreationRule,      laggingSlotRule,     pinnedWalRule,
-                            serverWalRule,         spillRule,           vacuumRule,
-                            failoverRule,          latePublicationRule, unchangedToastRule,
-                            subscriptionStateRule, applyLockRule,       missingTableRule,
-                            tableShapeRule,        obstacleRule,        rightsRule,
-                            initialCopyRule,       membershipRule,      divergenceRule,
-                            notifyChannelRule,     notifyPayloadRule,   notifyQueueRule})
-        findings += rule(facts);
+#define TUSK_RULE(name) findings += name(facts);
+#include "core/doctor/rules/rule_list.inc"
+#undef TUSK_RULE
     for (const SubscriptionFacts &link : facts.subscriptions)
         enableAfterFixes(link, findings);
     return arrange(findings);

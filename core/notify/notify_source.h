@@ -2,8 +2,10 @@
 
 #include <QStringList>
 
+#include <optional>
+
 // What can be learnt about LISTEN and NOTIFY from the text of statements and of PL/pgSQL functions.
-namespace Tusk::Doctor {
+namespace Tusk {
 
 /// A call of pg_notify, or a NOTIFY.
 struct NotifyCall
@@ -22,7 +24,28 @@ QString inlineVariables(const QString &expression, const QString &body, const No
 QString literalText(const QString &expression);
 /// Whether it calls only built-in functions that compute a value, so that running it runs nobody's code.
 bool isPlainExpression(const QString &expression);
-/// What an unquoted name becomes.
-QString foldedName(QString name);
 
-} // namespace Tusk::Doctor
+/// What a trigger tells its function.
+struct TriggerCall
+{
+    /// From pg_trigger.tgargs in hex.
+    static QStringList argumentsFrom(const QString &hex);
+
+    QString schema;
+    QString table;
+    QStringList arguments;
+};
+
+/// The value of an expression that only joins literals and trigger variables.
+std::optional<QString> evaluateChannel(const QString &expression, const std::optional<TriggerCall> &trigger);
+
+struct ChannelMentions
+{
+    QStringList channels;
+    bool hasComputedOne = false;
+};
+
+/// The channels that the text notifies or listens on, also in the strings that it may execute.
+ChannelMentions channelsMentionedIn(const QString &source, const std::optional<TriggerCall> &trigger = {});
+
+} // namespace Tusk
