@@ -35,7 +35,7 @@ WHERE wait_event_type = 'Lock';)"},
 FROM pg_class c
 WHERE c.relkind = 'r' AND c.oid >= 16384 AND c.relreplident <> 'f'
   AND NOT EXISTS (SELECT FROM pg_index i
-                  WHERE i.indrelid = c.oid
+                  WHERE i.indrelid = c.oid AND i.indimmediate
                     AND (i.indisreplident OR i.indisprimary AND c.relreplident = 'd'))
 ORDER BY 1;)"},
         {tr("Subscription workers"), R"(SELECT subname, pid, relid::regclass AS copying, received_lsn,

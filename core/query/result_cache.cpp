@@ -152,7 +152,7 @@ Result<std::optional<QStringList>> cacheableTables(Connection &connection, const
                coalesce(bool_and(c.relkind IN ('r', 'p') AND c.oid >= 16384 AND NOT c.relrowsecurity), true)
                AND NOT EXISTS (SELECT FROM pg_proc p WHERE p.oid >= 16384 AND p.provolatile <> 'i'
                                   AND p.proname IN (SELECT json_array_elements_text($2))) AS plain
-        FROM family JOIN pg_class c USING (oid) JOIN pg_namespace n ON n.oid = c.relnamespace)",
+        FROM family JOIN pg_class c ON c.oid = family.oid JOIN pg_namespace n ON n.oid = c.relnamespace)",
                                      {jsonList(names), jsonList(facts.functions)}, context));
     const Row &row = found.rows.first();
     return row.isTrue("plain") ? std::optional(row.textList("tables")) : std::nullopt;

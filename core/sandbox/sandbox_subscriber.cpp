@@ -35,7 +35,7 @@ Status publishTables(const SandboxOptions &publisher, const Context &context)
           AND NOT EXISTS (SELECT FROM pg_publication_rel r JOIN pg_publication p ON p.oid = r.prpubid
                           WHERE r.prrelid = c.oid AND p.pubname = 'sandbox')
           AND (c.relreplident = 'f' OR EXISTS (
-                SELECT FROM pg_index i WHERE i.indrelid = c.oid
+                SELECT FROM pg_index i WHERE i.indrelid = c.oid AND i.indimmediate
                    AND (i.indisreplident OR i.indisprimary AND c.relreplident = 'd'))))",
                                           context));
     if (tables.isNull("names"))
