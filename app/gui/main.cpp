@@ -1,5 +1,6 @@
 #include "app/options/connection_options.h"
 #include "app/options/source_options.h"
+#include "core/settings/settings_version.h"
 #include "core/text/escaping.h"
 #include "platform/process.h"
 #include "ui/changes/source_picker.h"
@@ -91,6 +92,7 @@ int main(int argc, char **argv)
     QApplication::setOrganizationName("tuskscope");
     QApplication::setApplicationName("tuskscope");
     QApplication::setDesktopFileName("tuskscope");
+    markSettingsVersion();
     Platform::onTerminationRequest([] { QMetaObject::invokeMethod(qApp, [] { QApplication::exit(); }); });
     const int status = runWindow(opening);
     Worker::waitForAll();

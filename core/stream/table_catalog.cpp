@@ -24,7 +24,8 @@ LATERAL (SELECT json_agg(attname ORDER BY attnum) FILTER (WHERE attnum = ANY (i.
       FILTER (WHERE c.relreplident = 'f' AND %3) AS columns
   FROM pg_catalog.pg_attribute WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped) AS a
 WHERE c.relkind IN ('r', 'p') AND c.relpersistence = 'p' AND c.oid >= 16384
-  AND (%3 OR c.relreplident = 'f' OR c.relhassubclass OR a.generated IS NOT NULL))")
+  AND (%3 OR c.relreplident = 'f' OR c.relhassubclass
+    OR c.oid IN (SELECT attrelid FROM pg_catalog.pg_attribute WHERE %2)))")
                             .arg(connection.serverVersion() >= 110000 ? "i.indnkeyatts" : "i.indnatts",
                                  connection.serverVersion() >= 120000 ? "attgenerated <> ''" : "false",
                                  plugin == "pgoutput" ? "false" : "true");
