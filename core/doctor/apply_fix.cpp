@@ -32,7 +32,10 @@ Status checkCanApply(const Fix &fix, const FixTargets &targets)
 
 ChangePlan previewOf(const Fix &fix, const QString &name)
 {
-    ChangePlan plan{.title = fix.title, .mode = ChangePlan::Mode::Plain, .loss = fix.loses, .name = name};
+    ChangePlan plan{.title = fix.title,
+                    .mode = ChangePlan::Mode::Plain,
+                    .loss = fix.loses.isEmpty() ? QString() : tr("Loses: %1").arg(fix.loses),
+                    .name = name};
     QString place;
     for (const Step &step : fix.steps) {
         const bool moves = std::exchange(place, step.place()) != step.place();

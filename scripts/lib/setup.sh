@@ -47,6 +47,9 @@ build() {
     cmake --build --preset "$preset" --parallel "$(nproc)" ${1:+--target "$@"} >&2
 }
 
+# run_tests PRESET. Most tests wait for their servers more than they compute.
+run_tests() { ctest --preset "$1" --parallel $((2 * $(nproc))); }
+
 # conda_bin NAME PACKAGE...: prints the bin folder of these conda-forge packages, installing them first if need be.
 conda_bin() {
     # Not under the home folder: as root, servers run as a user who could not enter that.

@@ -154,7 +154,8 @@ void CapturePane::addOwnPanels()
     m_sidePanels->setTabVisible(m_sidePanels->addTab(m_history, tr("Row history")), false);
     connect(m_totals, &TotalsPanel::filterPicked, m_filterBar, &FilterBar::apply);
     connect(m_history, &RowHistoryPanel::eventPicked, this, &CapturePane::reveal);
-    connect(m_history, &RowHistoryPanel::exportRequested, this, [this] { m_exports->showDialog(ExportActions::Scope::FollowedRow); });
+    connect(m_history, &RowHistoryPanel::exportRequested, this,
+            [this] { m_exports->showDialog(ExportActions::Scope::FollowedRow); });
 }
 
 void CapturePane::setCapture(const CapturePtr &capture)

@@ -87,7 +87,8 @@ RowHistoryPanel::RowHistoryPanel()
     strip->addButton(
         addAction(themedIcon("refresh"), tr("Look for newer changes"), this, [this] { follow(m_capture, m_event); }),
         Qt::ToolButtonIconOnly);
-    QAction *exportHistory = addAction(themedIcon("export"), tr("Export this row's history…"), this, &RowHistoryPanel::exportRequested);
+    QAction *exportHistory =
+        addAction(themedIcon("export"), tr("Export this row's history…"), this, &RowHistoryPanel::exportRequested);
     exportHistory->setObjectName("exportRowHistory");
     strip->addButton(exportHistory, Qt::ToolButtonIconOnly);
     auto *content = new QWidget;

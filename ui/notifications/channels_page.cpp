@@ -104,7 +104,8 @@ void ChannelsPage::addSendAgain()
     });
     again->setObjectName("sendAgain");
     again->setEnabled(false);
-    connect(m_pane->list(), &EventList::currentEventChanged, again, [this, again] { again->setEnabled(m_pane->list()->currentEvent() >= 0); });
+    connect(m_pane->list(), &EventList::currentEventChanged, again,
+            [this, again] { again->setEnabled(m_pane->list()->currentEvent() >= 0); });
     connect(m_pane, &MessagePane::eventMenuOpening, again, [again](QMenu *menu) { menu->addAction(again); });
 }
 
