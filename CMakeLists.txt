@@ -21,7 +21,8 @@ tusk_add_layer(core BELOW protocol platform
           simdjson::simdjson ${PG_QUERY_LIBRARY})
 tusk_add_layer(ui BELOW core protocol platform
     LINKS Qt6::Widgets Qt6::Charts Qt6::Svg ${QSCINTILLA_LIBRARY})
-target_include_directories(ui SYSTEM PUBLIC ${QSCINTILLA_INCLUDE_DIR})
+# Searched last: the folder may also hold the headers of another Qt.
+target_compile_options(ui PUBLIC -idirafter${QSCINTILLA_INCLUDE_DIR})
 
 target_precompile_headers(core PRIVATE ${TUSK_CORE_HEADERS})
 target_precompile_headers(protocol PRIVATE ${TUSK_CORE_HEADERS})
