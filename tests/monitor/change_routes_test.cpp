@@ -146,7 +146,7 @@ private Q_SLOTS:
         };
         if (m_server.version() < 16) {
             VERIFY_REFUSED(cli({"create", "shipping"}), "A logical slot on a standby needs PostgreSQL 16");
-            VERIFY_REFUSED(runOn(standby.uri(), {"watch"}), "standby");
+            VERIFY_REFUSED(runOn(standby.uri(), {"watch"}), "in recovery");
             return;
         }
 

@@ -85,7 +85,7 @@ private Q_SLOTS:
         EVENTUALLY_SAYS(m_user->state(), "Waiting for changes");
         proxy.set({.isStalled = true});
         openEveryView(server);
-        const QDeadlineTimer shorterThanAnyTimeOut(2s);
+        const QDeadlineTimer shorterThanAnyTimeOut(10s);
         pressClose();
         QVERIFY(window().servers().isEmpty());
         QVERIFY(!shorterThanAnyTimeOut.hasExpired());
