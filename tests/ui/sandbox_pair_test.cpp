@@ -8,7 +8,7 @@
 
 namespace Tusk::Testing {
 
-class SandboxSubscriberTest : public QObject
+class SandboxPairTest : public QObject
 {
     Q_OBJECT
 
@@ -47,8 +47,8 @@ private Q_SLOTS:
     }
 };
 
-TUSK_TEST(SandboxSubscriberTest)
+TUSK_TEST(SandboxPairTest)
 
 } // namespace Tusk::Testing
 
-#include "sandbox_subscriber_test.moc"
+#include "sandbox_pair_test.moc"
