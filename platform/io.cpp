@@ -1,7 +1,9 @@
 #include "platform/io.h"
 
 #include <QFile>
+#include <QTextStream>
 
+#include <csignal>
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -15,6 +17,17 @@ bool inputIsTerminal()
 bool outputIsTerminal()
 {
     return isatty(STDOUT_FILENO) == 1;
+}
+
+QString askLine(const QString &question)
+{
+    const struct sigaction ending = {};
+    struct sigaction usual = {};
+    sigaction(SIGINT, &ending, &usual);
+    QTextStream(stderr) << question << '\n';
+    QString answer = QTextStream(stdin).readLine();
+    sigaction(SIGINT, &usual, nullptr);
+    return answer;
 }
 
 bool syncFile(int descriptor)

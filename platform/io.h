@@ -8,6 +8,8 @@ namespace Tusk::Platform {
 
 bool inputIsTerminal();
 bool outputIsTerminal();
+/// Asks on standard error, and reads a line of standard input. Meanwhile Ctrl-C ends the process.
+QString askLine(const QString &question);
 
 /// Makes what was written to the file survive a power cut.
 bool syncFile(int descriptor);

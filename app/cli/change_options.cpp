@@ -4,8 +4,6 @@
 #include "core/text/escaping.h"
 #include "platform/io.h"
 
-#include <QTextStream>
-
 namespace Tusk {
 
 void ChangeOptions::declare(Arguments &arguments)
@@ -34,8 +32,8 @@ Result<bool> ChangeOptions::confirm(const ChangePlan &plan, const ConnectionConf
     if (!Platform::inputIsTerminal())
         return fail(Error::Kind::Refused, tr("Nothing was changed: this cannot be undone."),
                     tr("Add --yes to go ahead."));
-    say(tr("Type \"%1\" to go ahead on %2:").arg(plan.name, config.label()));
-    if (QTextStream(stdin).readLine() != plan.name)
+    const QString question = tr("Type \"%1\" to go ahead on %2:").arg(plan.name, config.label());
+    if (Platform::askLine(printableLines(question)) != plan.name)
         return fail(Error::Kind::Refused, tr("That is not the name, so nothing was changed."));
     return true;
 }
@@ -44,8 +42,7 @@ bool ChangeOptions::allows(const QString &risk) const
 {
     if (m_yes || !Platform::inputIsTerminal())
         return m_yes;
-    say(tr("%1 Go ahead? [y/N]").arg(risk));
-    return QTextStream(stdin).readLine().startsWith('y', Qt::CaseInsensitive);
+    return Platform::askLine(printableLines(tr("%1 Go ahead? [y/N]").arg(risk))).startsWith('y', Qt::CaseInsensitive);
 }
 
 Result<ExitStatus> ChangeOptions::run(Connection &connection, const Planner &planner, const Context &context) const

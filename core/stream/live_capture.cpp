@@ -40,6 +40,13 @@ public:
     }
     void notice(const QString &text) override { tell(&LiveCapture::noticed, text); }
 
+    void serverWarned(const Error &warning) override
+    {
+        CaptureSink::serverWarned(warning);
+        if (lacksPublication(warning))
+            tell(&LiveCapture::changesSkipped);
+    }
+
     void sampled(const StreamSample &sample) override
     {
         CaptureSink::sampled(sample);

@@ -26,6 +26,8 @@ Q_SIGNALS:
     void began(const Tusk::CapturePtr &capture);
     void stateChanged(Tusk::StreamState state, const QString &detail);
     void noticed(const QString &text);
+    /// Follows the notice that the server passed over changes that are older than their publication.
+    void changesSkipped();
     void sampled(const Tusk::StreamSample &sample);
     /// See ChangeFeed.
     void tablesChanged(const QStringList &tables);

@@ -211,9 +211,12 @@ Error explainStreamError(Error error, const WatchPlan &plan)
     } else if (error.sqlState() == "42501") {
         error.hint = tr("The role lacks the right to replicate.");
         error.fix = plan.replicationGrant;
+    } else if (error.sqlState() == "0A000" && error.message.contains("recovery")) {
+        error.hint = tr("A standby can be watched from PostgreSQL 16 on. Connect to its primary instead.");
     } else if (error.sqlState() == "58P01" && error.message.contains(plugin)) {
         error.hint = tr("The plugin %1 is not installed on the server.").arg(plugin);
-    } else if (error.sqlState() == "42704" && plugin == "pgoutput" && plan.slotExists) {
+    } else if ((error.sqlState() == "42704" || error.message.startsWith("skipped loading publication")) &&
+               plugin == "pgoutput" && plan.slotExists) { // From 18 it is only a warning.
         error.hint = tr("A publication cannot show changes that are older than itself. Copy the slot with the "
                         "test_decoding plugin to see them.");
         error.reason = Error::Reason::NoUsablePublication;

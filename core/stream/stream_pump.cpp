@@ -26,7 +26,7 @@ Status StreamPump::start(SlotStream stream, const Context &context)
     Connection &connection = m_stream.connection->connection();
     connection.onNotice = [this, last = QString()](const ServerMessage &message) mutable {
         if (message.severity() == "WARNING" && std::exchange(last, message.message()) != message.message())
-            m_sink.notice(tr("The server warns: %1").arg(Error::fromServer(message).toString()));
+            m_sink.serverWarned(explainStreamError(Error::fromServer(message), m_plan));
     };
     m_guard.progress(point.boundary, m_progress.events, std::nullopt);
     m_guard.guard(m_stream.slot, connection.transport().descriptor());

@@ -70,6 +70,7 @@ private:
             again.publications.clear();
             again.pluginOptions = m_plan.source.plugin.options;
             TUSK_TRY(current, planWatch(connection, again, m_context.within(60s)));
+            m_plan.config = current.config;
             m_plan.slotExists = current.slotExists;
             m_plan.slotConfirmed = current.slotConfirmed;
             return {};
@@ -78,7 +79,7 @@ private:
         TUSK_TRY(tables, readTableCatalog(*connection, first.source.plugin.name, m_context.within(60s)));
         first.source.plugin.tables = tables;
         m_plan = first;
-        m_config = first.config;
+        m_config = m_config.withDatabase(first.source.database); // It keeps every host, for a failover.
         m_progress.caughtUpAt = first.insertLsn;
         m_progress.flushedBy = std::chrono::steady_clock::now() + first.flushDelay;
         for (const QString &note : first.notes)

@@ -49,6 +49,7 @@ public:
     // These three may be called on another thread.
     virtual void stateChanged(StreamState, const QString & /*detail*/) {}
     virtual void notice(const QString &) {}
+    virtual void serverWarned(const Error &warning) { notice(tr("The server warns: %1").arg(warning.toString())); }
     virtual void sampled(const StreamSample &) {}
 };
 

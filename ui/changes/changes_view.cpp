@@ -19,6 +19,12 @@ namespace Tusk {
 
 const bool changesViewRegistered = ViewType::add<ChangesView>({"changes", QT_TR_NOOP("Changes"), 20});
 
+static WatchRequest withNoPublication(WatchRequest copy)
+{
+    copy.options = {.mode = WatchMode::Copy, .slot = copy.options.slot, .plugin = "test_decoding"};
+    return copy;
+}
+
 ChangesView::ChangesView(ServerLink &server)
     : m_server(server), m_pane(new CapturePane("changes", changeColumns())), m_charts(new StreamCharts(m_pane)),
       m_picker(new SourcePicker(server))
@@ -133,6 +139,11 @@ void ChangesView::start(const WatchRequest &request)
     connect(m_watch.get(), &LiveCapture::stateChanged, this, &ChangesView::showState);
     connect(m_watch.get(), &LiveCapture::noticed, this,
             [this](const QString &text) { m_pane->banner()->showMessage(Tone::Accent, text); });
+    connect(m_watch.get(), &LiveCapture::changesSkipped, this, [this] {
+        if (m_request.options.mode == WatchMode::Copy)
+            m_pane->banner()->addButton(tr("Copy it with test_decoding"),
+                                        [this] { start(withNoPublication(m_request)); });
+    });
     connect(m_watch.get(), &LiveCapture::sampled, this, [this] {
         m_charts->refresh();
         showProgress();
@@ -195,7 +206,7 @@ void ChangesView::showEnd(const std::optional<Error> &error)
             again.options.mayTakeLastSlot = true;
             offer(tr("Take it anyway"));
         } else if (again.options.mode == WatchMode::Copy && lacksPublication(*error)) {
-            again.options = {.mode = WatchMode::Copy, .slot = again.options.slot, .plugin = "test_decoding"};
+            again = withNoPublication(again);
             offer(tr("Copy it with test_decoding"));
         } else {
             offer(tr("Try again"));

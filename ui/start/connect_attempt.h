@@ -15,6 +15,9 @@ class ConnectAttempt : public QObject
 public:
     ConnectAttempt(ConnectionRequest request, QWidget *parent);
 
+    /// Whether a password that was asked for goes to the keychain.
+    bool keepsPassword() const { return m_typedPassword && m_remembers; }
+
 Q_SIGNALS:
     /// The config holds the password that worked.
     void succeeded(const Tusk::ConnectionConfig &config, const Tusk::LinkReport &report);

@@ -255,6 +255,11 @@ void StartPage::attempt(const ConnectionRequest &request,
     m_attempt = new ConnectAttempt(request, this);
     connect(m_attempt, &ConnectAttempt::succeeded, this,
             [this, succeeded](const ConnectionConfig &config, const LinkReport &report) {
+                if (Result<Profile> shown = m_form->profile();
+                    shown && shown->id == config.profileId && m_attempt->keepsPassword()) {
+                    shown->usesKeychain = true; // Or the next save would forget it.
+                    m_form->setProfile(*shown);
+                }
                 endAttempt();
                 succeeded(config, report);
             });
