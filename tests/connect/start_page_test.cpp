@@ -11,6 +11,7 @@
 #include <QClipboard>
 #include <QDockWidget>
 #include <QListWidget>
+#include <QPointer>
 #include <QTcpServer>
 
 namespace Tusk::Testing {

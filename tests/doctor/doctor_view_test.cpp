@@ -9,6 +9,7 @@
 
 #include <QFileDialog>
 #include <QListWidget>
+#include <QPointer>
 #include <QScrollArea>
 #include <QScrollBar>
 #include <QTextEdit>

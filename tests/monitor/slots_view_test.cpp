@@ -7,6 +7,7 @@
 #include <QComboBox>
 #include <QFileDialog>
 #include <QLabel>
+#include <QPointer>
 
 using namespace Tusk;
 using namespace Tusk::Testing;

@@ -7,6 +7,7 @@
 #include "ui/query/sql_editor.h"
 
 #include <QMessageBox>
+#include <QPointer>
 
 namespace Tusk::Testing {
 

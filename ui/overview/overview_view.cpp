@@ -11,6 +11,7 @@
 #include "ui/widgets/basics.h"
 #include "ui/widgets/state_stack.h"
 
+#include <QPointer>
 #include <QScrollArea>
 
 namespace Tusk {
