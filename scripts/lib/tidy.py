@@ -43,13 +43,13 @@ def with_headers(sources: list[Path]) -> list[Path]:
 
 
 def check(sources: list[Path], flags: list[str], build: Path) -> bool:
-    inputs = [ROOT / ".clang-tidy", *with_headers(sources)]
+    inputs = [Path(__file__), ROOT / ".clang-tidy", *with_headers(sources)]
     stamp = PASSED / hashlib.sha256(b"".join(path.read_bytes() for path in inputs)).hexdigest()
     if stamp.exists():
         return True
     with tempfile.NamedTemporaryFile("w", suffix=".cpp") as unit:
         # Tests may rely on their precompiled header; the product's files must include what they use.
-        is_test = sources[0].is_relative_to(ROOT / "tests")
+        is_test = "-DQT_TESTLIB_LIB" in flags
         first = [build / "tests/CMakeFiles/tuskscope-tests.dir/cmake_pch.hxx"] if is_test else []
         unit.writelines(f'#include "{source}"\n' for source in first + sources)
         unit.flush()
