@@ -75,6 +75,18 @@ private Q_SLOTS:
         QCOMPARE(runsOf(read.jsonLines()), "1-6000");
     }
 
+    void readsBackAMessageOfManyBlocksSize()
+    {
+        QString note;
+        for (int number = 0; note.size() < 20 << 20; ++number)
+            note += QString::number(number);
+        Recording recording(path());
+        recording.add({"BEGIN 1", "table public.parcel: INSERT: note[text]:'" + note + "'", "COMMIT 1"});
+        must(recording.writer().close());
+        const QJsonObject insert = exportedEvents(must(Capture::open(path()))).value(1);
+        QVERIFY(insert["after"]["note"] == note);
+    }
+
     void opensTheSampleOfVersion1()
     {
         const CapturePtr capture = must(Capture::open(sourcePath("tests/samples/capture-1.tusk")));

@@ -105,10 +105,10 @@ private Q_SLOTS:
         m_server.sql("INSERT INTO parcel VALUES (1, 'early')");
         const qint64 early = QDateTime::currentMSecsSinceEpoch();
         EVENTUALLY_SAYS(m_user->listed(), "early");
+        QTabBar *panels = child<QTabWidget>(m_user->pane(), "sidePanels")->tabBar();
+        QCOMPARE(panels->tabText(3), "Throughput");
+        QTest::mouseClick(panels, Qt::LeftButton, {}, panels->tabRect(3).center());
         auto *chart = child<TimeChart>(m_user->pane(), "throughputChart");
-        auto *panels = child<QTabWidget>(m_user->pane(), "sidePanels");
-        QTest::mouseClick(panels->tabBar(), Qt::LeftButton, {},
-                          panels->tabBar()->tabRect(panels->indexOf(chart)).center());
 
         constexpr qint64 Apart = 4000; // Wide enough on the chart to start a drag between the two rows.
         EVENTUALLY(QDateTime::currentMSecsSinceEpoch() > early + Apart);

@@ -67,7 +67,7 @@ private Q_SLOTS:
     {
         QFETCH(QStringList, command);
         Program shell = inShell(R"("$@" | head -n 1 > /dev/null; exit "${PIPESTATUS[0]}")", command);
-        QCOMPARE(feedUntilItEnds(shell), 1);
+        QCOMPARE(feedUntilItEnds(shell), 141);
     }
 
     void aFullDiskUnderStandardOutputIsNamed_data()

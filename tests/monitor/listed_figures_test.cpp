@@ -54,6 +54,25 @@ private Q_SLOTS:
         }
     }
 
+    void showsTheLagTimesThatAConsumerReports()
+    {
+        m_server.sql("CREATE PUBLICATION everything FOR ALL TABLES");
+        TestServer subscriber;
+        subscriber.sql("CREATE TABLE parcel (id int PRIMARY KEY)");
+        VERIFY_DONE(runOn(subscriber.uri(), {"subscriptions", "create", "orders", "--publisher", m_server.uri(),
+                                             "--publication", "everything", "--no-copy"}));
+        const auto agrees = [this] {
+            m_server.sql("INSERT INTO parcel VALUES (txid_current())");
+            const QStringList ours =
+                listed({"slots", "list"}, "write_lag_seconds, flush_lag_seconds, replay_lag_seconds").split('|');
+            return !ours.contains("NULL") && m_server.sql(QString("SELECT (write_lag, flush_lag, replay_lag) = ('%1 "
+                                                                  "s', '%2 s', '%3 s') FROM pg_stat_replication")
+                                                              .arg(ours[0], ours[1], ours[2])) == "t";
+        };
+        QVERIFY(QTest::qWaitFor(agrees, 60'000)); // A later report can come between the two readings.
+        VERIFY_DONE(runOn(subscriber.uri(), {"subscriptions", "drop", "orders", "--yes"}));
+    }
+
     void showsASubscriptionsErrorsAndSkipsFromTheCommandLine()
     {
         SKIP_BEFORE_VERSION(m_server, 15);

@@ -186,6 +186,11 @@ private Q_SLOTS:
         QFile csv(folder.filePath("lag.csv"));
         QVERIFY(csv.open(QFile::ReadOnly));
         VERIFY_CONTAINS(csv.readAll(), ",search_index,unconfirmed_bytes,");
+
+        QTest::keyClick(child<QComboBox>(view(), "lagUnit"), Qt::Key_Down);
+        lag->setCrosshair(newest.time);
+        QVERIFY(lag->readout().join(' ').contains(QRegularExpression(R"(search_index: [\d.]+ m?s)")));
+        QTest::keyClick(child<QComboBox>(view(), "lagUnit"), Qt::Key_Up);
     }
 
     void endsAConnectionAndDrops()

@@ -280,6 +280,7 @@ private Q_SLOTS:
         m_server.sql("NOTIFY weather, 'Zoë''s \"rain\"'");
         EVENTUALLY_COMPARE(payloads().size(), 1);
         clickCell(messages(), 0);
+        EVENTUALLY(child<QAction>(m_view, "sendAgain")->isEnabled());
         activate(m_window.get());
         QTest::keyClick(messages(), Qt::Key_R, Qt::ControlModifier | Qt::ShiftModifier);
         EVENTUALLY_COMPARE(child<QPlainTextEdit>(m_view, "payload")->toPlainText(), "Zoë's \"rain\"");
@@ -363,7 +364,7 @@ private Q_SLOTS:
 
         openView(m_server.config());
         screenshot(m_window.get(), "notifications-empty");
-        clickButton(m_view, "Listen to all 1 found");
+        clickButton(m_view, "Listen to the one found");
         EVENTUALLY_COMPARE(tree(), "public 0 (.parcel 0)");
 
         openView(m_server.config());

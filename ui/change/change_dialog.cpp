@@ -8,6 +8,7 @@
 #include <QPlainTextEdit>
 #include <QProgressBar>
 #include <QPushButton>
+#include <QScreen>
 
 namespace Tusk {
 
@@ -26,7 +27,7 @@ ChangeDialog::ChangeDialog(const ConnectionConfig &config, const QString &title,
     m_sql->setReadOnly(true);
     m_sql->setTabChangesFocus(true);
     m_sql->setFont(Theme::monospace());
-    m_sql->setMinimumHeight(5 * Theme::rowHeight());
+    m_sql->setMinimumHeight(3 * Theme::rowHeight());
     m_sql->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
     m_notes->setWordWrap(true);
     m_loss->findChild<QToolButton *>()->hide(); // What would be lost is not to be dismissed.
@@ -122,7 +123,8 @@ void ChangeDialog::showPlan(const Result<ChangePlan> &plan)
     }
     updateControls();
     m_column->activate();
-    resize(width(), std::max(height(), m_column->totalHeightForWidth(width())));
+    const int room = screen()->availableSize().height() - 2 * Theme::rowHeight(); // Less the title bar.
+    resize(width(), std::min(std::max(height(), m_column->totalHeightForWidth(width())), room));
 }
 
 void ChangeDialog::apply()

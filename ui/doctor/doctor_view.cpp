@@ -181,7 +181,7 @@ void DoctorView::showDiagnosis(const Doctor::Diagnosis &diagnosis)
                                                            : int(wanted - diagnosis.findings.begin()));
     m_states->showContent();
     m_saveReport->setEnabled(true);
-    setStatus(tr("%1 Examined at %2.")
+    setStatus(tr("Findings of %2: %1")
                   .arg(diagnosis.verdict(),
                        QLocale().toString(Preferences::current().display(diagnosis.time).time(), "HH:mm:ss")));
     m_server.service<Doctor::Checkup>().refresh();

@@ -183,7 +183,9 @@ void ChannelsPage::showIdle()
                           tr("PostgreSQL has no wildcard. Type a channel's name exactly as pg_notify is given it, or "
                              "take those that the database mentions."));
         if (!m_suggested.isEmpty())
-            states->addButton(tr("Listen to all %1 found").arg(formatCount(m_suggested.size())),
+            states->addButton(m_suggested.size() == 1
+                                  ? tr("Listen to the one found")
+                                  : tr("Listen to all %1 found").arg(formatCount(m_suggested.size())),
                               [this] { listenTo(m_suggested); });
         states->addButton(tr("Find channels…"), [this] { findChannelsToAdd(); });
     } else if (m_pane->isRunning()) {

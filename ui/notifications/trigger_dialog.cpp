@@ -33,7 +33,7 @@ TriggerDialog::TriggerDialog(const ConnectionConfig &config, QWidget *parent)
     rows->addRow(tr("After"), operations);
     rows->addRow(tr("&Payload"), m_content);
     setForm(form);
-    resize(820, 680);
+    resize(820, 660);
 
     connect(m_channel, &QLineEdit::textEdited, this, &TriggerDialog::plan);
     connect(m_content, &QComboBox::currentIndexChanged, this, &TriggerDialog::plan);

@@ -56,7 +56,7 @@ class SqlLogDock : public QDockWidget
 {
 public:
     explicit SqlLogDock(QWidget *parent)
-        : QDockWidget(Tusk::tr("S&QL Log"), parent), m_log(new SqlLogModel(this)),
+        : QDockWidget(Tusk::tr("S&QL log"), parent), m_log(new SqlLogModel(this)),
           m_found(new SqlLogSearch(m_log, this)), m_search(new QLineEdit), m_table(new QTableView),
           m_detail(new QPlainTextEdit)
     {

@@ -1,6 +1,7 @@
 #include "ui/theme/theme.h"
 
 #include "core/settings/preferences.h"
+#include "ui/theme/flat_style.h"
 
 #include <QApplication>
 #include <QFile>
@@ -70,7 +71,7 @@ QString themedStyleSheet()
 
 Theme::Theme() : m_systemIsDark(QApplication::palette().window().color().lightness() < 128)
 {
-    QApplication::setStyle("Fusion");
+    QApplication::setStyle(new FlatStyle);
     QFont font = QApplication::font();
     font.setFamilies({"Inter", font.family()});
     font.setPointSizeF(Preferences::current().fontSize - 0.5); // Inter runs large.

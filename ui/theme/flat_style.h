@@ -1,0 +1,38 @@
+#pragma once
+
+#include "ui/theme/theme.h"
+
+#include <QPainter>
+#include <QProxyStyle>
+#include <QStyleOption>
+
+namespace Tusk {
+
+/// What a style sheet cannot change in Fusion.
+class FlatStyle : public QProxyStyle
+{
+public:
+    FlatStyle() : QProxyStyle("Fusion") {}
+
+    int pixelMetric(PixelMetric metric, const QStyleOption *option, const QWidget *widget) const override
+    {
+        constexpr int HeaderPadding = 6; // A cell's text is indented by one more than this margin.
+        return metric == PM_FocusFrameHMargin ? HeaderPadding - 1 : QProxyStyle::pixelMetric(metric, option, widget);
+    }
+
+    void drawPrimitive(PrimitiveElement element, const QStyleOption *option, QPainter *painter,
+                       const QWidget *widget) const override
+    {
+        if (element != PE_FrameFocusRect) {
+            QProxyStyle::drawPrimitive(element, option, painter, widget);
+        } else if (option->state.testFlag(State_KeyboardFocusChange)) {
+            painter->save();
+            painter->setPen(Theme::color(Tone::Accent));
+            painter->setBrush(Qt::NoBrush);
+            painter->drawRect(option->rect.adjusted(0, 0, -1, -1));
+            painter->restore();
+        }
+    }
+};
+
+} // namespace Tusk
