@@ -63,11 +63,10 @@ private Q_SLOTS:
                                              "--publication", "everything", "--no-copy"}));
         const auto agrees = [this] {
             m_server.sql("INSERT INTO parcel VALUES (txid_current())");
-            const QStringList ours =
-                listed({"slots", "list"}, "write_lag_seconds, flush_lag_seconds, replay_lag_seconds").split('|');
-            return !ours.contains("NULL") && m_server.sql(QString("SELECT (write_lag, flush_lag, replay_lag) = ('%1 "
-                                                                  "s', '%2 s', '%3 s') FROM pg_stat_replication")
-                                                              .arg(ours[0], ours[1], ours[2])) == "t";
+            const QString ours = listed({"slots", "list"}, "write_lag_seconds, flush_lag_seconds, replay_lag_seconds");
+            const QString seconds = "round(extract(epoch FROM %1_lag)::numeric, 3)";
+            return ours == m_server.sql(QString("SELECT %1, %2, %3 FROM pg_stat_replication")
+                                            .arg(seconds.arg("write"), seconds.arg("flush"), seconds.arg("replay")));
         };
         QVERIFY(QTest::qWaitFor(agrees, 60'000)); // A later report can come between the two readings.
         VERIFY_DONE(runOn(subscriber.uri(), {"subscriptions", "drop", "orders", "--yes"}));

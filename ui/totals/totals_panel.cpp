@@ -45,7 +45,7 @@ TotalsPanel::TotalsPanel()
     styleTable(m_table, tr("Totals"));
     m_table->horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
     m_table->horizontalHeader()->setResizeContentsPrecision(30);
-    m_table->sortByColumn(-1, Qt::DescendingOrder);
+    m_table->sortByColumn(-1, Qt::AscendingOrder);
     m_table->setSortingEnabled(true);
 
     m_pages->addWidget(m_table);
@@ -67,7 +67,7 @@ TotalsPanel::TotalsPanel()
     connect(m_table, &QTableView::activated, this, pick);
 
     connect(m_sections, &QComboBox::currentIndexChanged, this, [this] {
-        m_table->sortByColumn(-1, Qt::DescendingOrder);
+        m_table->sortByColumn(-1, Qt::AscendingOrder);
         m_isCancelled = false;
         showSection();
     });
