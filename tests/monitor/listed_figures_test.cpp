@@ -56,7 +56,6 @@ private Q_SLOTS:
 
     void showsTheLagTimesThatAConsumerReports()
     {
-        m_server.sql("CREATE PUBLICATION everything FOR ALL TABLES");
         TestServer subscriber;
         subscriber.sql("CREATE TABLE parcel (id int PRIMARY KEY)");
         VERIFY_DONE(runOn(subscriber.uri(), {"subscriptions", "create", "orders", "--publisher", m_server.uri(),
