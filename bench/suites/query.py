@@ -33,7 +33,8 @@ with server("query", shared_buffers="512MB") as started:
         race("A million rows to CSV", [
             Contender("tuskscope-cli query", to_csv),
             Contender("psql --csv", [*psql, "--csv", "-c", "TABLE orders"]),
-            Contender("psql \\copy", [*psql, "-c", "\\copy orders TO STDOUT CSV HEADER"])])
+            Contender("psql \\copy", [*psql, "-c", "\\copy orders TO STDOUT CSV HEADER"]),
+            Contender("the server alone", [*psql, "-c", "COPY orders TO '/dev/null'"])], rounds=9)
 
     if "copy" in parts:
         def empty() -> str:
@@ -42,7 +43,9 @@ with server("query", shared_buffers="512MB") as started:
         race("A million rows from CSV", [
             Contender("tuskscope-cli query", [*ours, "-c", "COPY loaded FROM STDIN CSV HEADER", "--copy-from", rows],
                       before=empty),
-            Contender("psql \\copy", [*psql, "-c", f"\\copy loaded FROM '{rows}' CSV HEADER"], before=empty)])
+            Contender("psql \\copy", [*psql, "-c", f"\\copy loaded FROM '{rows}' CSV HEADER"], before=empty),
+            Contender("the server alone", [*psql, "-c", f"COPY loaded FROM '{rows}' CSV HEADER"], before=empty)],
+            rounds=9)
 
     if "window" in parts:
         for title, sql in [("Ten million rows in the grid", " UNION ALL ".join(["TABLE orders"] * 10)),

@@ -4,19 +4,24 @@
 
 namespace Tusk {
 
-/// Piece by piece: the time to fill one polygon grows with the square of its spikes.
-static void fillBelow(QPainter &painter, const QPolygonF &line, double bottom, const QColor &color)
+/// A column of pixels at a time: the time to fill a polygon grows with the square of its spikes.
+static void fillBelow(QPainter &painter, const QPolygonF &line, const QRectF &area, const QColor &color)
 {
+    const double pixel = 1 / painter.device()->devicePixelRatio();
+    const auto columnAt = [&](double x) { return int(std::ceil(std::clamp(x, area.left(), area.right()) / pixel)); };
+    QList<QLineF> columns;
+    for (qsizetype index = 1; index < line.size(); ++index) {
+        const QLineF piece(line[index - 1], line[index]);
+        for (int column = columnAt(piece.x1()); column < columnAt(piece.x2()); ++column) {
+            const double x = (column + 0.25) * pixel;
+            const double y = piece.pointAt(std::min((x - piece.x1()) / piece.dx(), 1.0)).y();
+            columns.append({x, std::clamp(y, area.top(), area.bottom()), x, area.bottom()});
+        }
+    }
     painter.save();
     painter.setRenderHint(QPainter::Antialiasing, false);
-    painter.setPen(Qt::NoPen);
-    painter.setBrush(color);
-    for (qsizetype index = 1; index < line.size(); ++index) {
-        const QPointF piece[] = {
-            line[index - 1], line[index], {line[index].x(), bottom}, {line[index - 1].x(), bottom}};
-        if (piece[0].x() < piece[1].x())
-            painter.drawConvexPolygon(piece, std::size(piece));
-    }
+    painter.setPen(QPen(color, 0));
+    painter.drawLines(columns);
     painter.restore();
 }
 
@@ -30,7 +35,7 @@ void paintLine(QPainter &painter, const PlotFrame &frame, const QList<ChartPoint
     faint.setAlpha(28);
 
     QPolygonF run;
-
+    run.reserve(2 * points.size());
     const auto endRun = [&] {
         if (run.isEmpty())
             return;
@@ -40,7 +45,7 @@ void paintLine(QPainter &painter, const PlotFrame &frame, const QList<ChartPoint
         if (style != LineStyle::Hairline)
             painter.drawPolyline(run.translated(0.3, -0.6));
         if (style == LineStyle::Filled)
-            fillBelow(painter, run, frame.area.bottom(), faint);
+            fillBelow(painter, run, frame.area, faint);
         run.clear();
     };
     for (const ChartPoint &point : points) {
@@ -50,7 +55,6 @@ void paintLine(QPainter &painter, const PlotFrame &frame, const QList<ChartPoint
         }
         QPointF nearer(frame.x(point.time), frame.y(point.high));
         QPointF farther(nearer.x(), frame.y(point.low));
-
         if (!run.isEmpty() && std::abs(run.last().y() - farther.y()) < std::abs(run.last().y() - nearer.y()))
             std::swap(nearer, farther);
         run.append(nearer);
