@@ -250,6 +250,8 @@ private Q_SLOTS:
         open(shop());
         enter(filter(), "after.status = delivered");
         EVENTUALLY_COMPARE(rowCount(), 1);
+        QTest::keyClick(filter(), Qt::Key_Down);
+        QCOMPARE(m_window->focusWidget(), events());
         pick(0);
         auto *values = child<QTableView>(view(), "rowValues");
         EVENTUALLY(rowText(values->model(), 1).startsWith("status|text|sent (from 0/"));
@@ -263,7 +265,7 @@ private Q_SLOTS:
         EVENTUALLY(selected().contains("status=packed"));
         EVENTUALLY(rowText(values->model(), 1).contains("packed"));
         screenshot(m_window.get(), "row-history");
-        clickButton(view(), "exportRowHistory");
+        QTest::keyClick(child<QToolButton>(view(), "exportRowHistory"), Qt::Key_Return);
         clickButton(child<QDialog>(view(), "exportDialog"), "Copy");
         EVENTUALLY_CONTAINS(pane()->banner()->text(), "Copied 4 events");
         QCOMPARE(QApplication::clipboard()->text().count("\"table\":\"parcel\""), 4);

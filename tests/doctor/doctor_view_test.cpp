@@ -97,7 +97,7 @@ private Q_SLOTS:
         QVERIFY(!child<QPushButton>(dialog, "apply")->isEnabled());
         QTest::keyClicks(child<QLineEdit>(dialog, "typedName"), "public.parcel");
         screenshot(dialog, "doctor-preview");
-        clickButton(dialog, "apply");
+        QTest::keyClick(child<QLineEdit>(dialog, "typedName"), Qt::Key_Return);
         QTRY_VERIFY_WITH_TIMEOUT(child<Banner>(m_view, "doctorBanner")->text().contains("the finding is gone"),
                                  Patience);
         QVERIFY(m_stage.becomesSame("parcel"));

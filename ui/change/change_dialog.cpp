@@ -40,7 +40,6 @@ ChangeDialog::ChangeDialog(const ConnectionConfig &config, const QString &title,
     m_apply->setObjectName("apply");
     auto *buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
     buttons->addButton(m_apply, QDialogButtonBox::AcceptRole);
-    m_apply->setDefault(true);
 
     m_column->setContentsMargins(Space::Large, Space::Large, Space::Large, Space::Large);
     m_column->setSpacing(Space::Small);
@@ -50,6 +49,8 @@ ChangeDialog::ChangeDialog(const ConnectionConfig &config, const QString &title,
     for (QWidget *widget :
          std::initializer_list<QWidget *>{m_notes, m_loss, m_problem, m_prompt, m_typedName, m_progress, buttons})
         m_column->addWidget(widget);
+
+    m_apply->setDefault(true); // Only a button that is in the dialog by now can tell it so.
 
     m_typingPause.setSingleShot(true);
     connect(&m_typingPause, &QTimer::timeout, this, &ChangeDialog::runPlanner);

@@ -184,7 +184,8 @@ QWidget *FindingDetail::makeFixCard(const Doctor::Fix &fix, int index)
         return card;
 
     auto *buttons = new QHBoxLayout;
-    QPushButton *apply = addPushButton(buttons, tr("Apply…"), [this, index] { Q_EMIT fixChosen(index); });
+    QPushButton *apply =
+        addPushButton(buttons, index == 0 ? tr("&Apply…") : tr("Apply…"), [this, index] { Q_EMIT fixChosen(index); });
     apply->setObjectName(QString("applyFix%1").arg(index));
     apply->setAccessibleName(tr("Apply: %1").arg(fix.title));
     if (index == 0)

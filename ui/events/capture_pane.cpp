@@ -139,6 +139,7 @@ void CapturePane::addFilterSwitches()
     connect(m_hideFraming, &QAction::toggled, this, &CapturePane::relist);
     connect(m_keepTransactions, &QAction::toggled, this, &CapturePane::relist);
     connect(m_filterBar, &FilterBar::applied, this, &CapturePane::relist);
+    connect(m_filterBar, &FilterBar::leftDownwards, m_list, qOverload<>(&QWidget::setFocus));
     connect(m_grid, &QAction::toggled, this, &CapturePane::updateGrid);
     connect(m_filterBar, &FilterBar::vocabularyChanged, this, &CapturePane::updateGrid);
     connect(m_filtering, &ProgressStrip::cancelled, this, [this] {

@@ -40,6 +40,7 @@ FilterBar::FilterBar() : m_strip(new ToolStrip), m_edit(new FilterEdit), m_remar
     });
     connect(m_edit, &FilterEdit::checked, this, &FilterBar::showRemark);
     connect(m_edit, &QLineEdit::returnPressed, this, &FilterBar::applyTyped);
+    connect(m_edit, &FilterEdit::leftDownwards, this, &FilterBar::leftDownwards);
     connect(m_edit, &QLineEdit::textEdited, this, [this](const QString &text) {
         if (text.isEmpty() && !m_filter.isEmpty())
             applyTyped();
@@ -105,6 +106,7 @@ void FilterBar::applyTyped()
         return;
     }
     m_filter = *typed;
+    m_edit->setModified(false);
     if (!m_filter.isEmpty())
         FilterStore::remember(m_filter.text().trimmed());
     showRemark();

@@ -32,6 +32,7 @@ public:
 
 Q_SIGNALS:
     void applied();
+    void leftDownwards();
     void vocabularyChanged();
 
 private:

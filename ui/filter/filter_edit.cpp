@@ -23,6 +23,7 @@ FilterEdit::FilterEdit() : m_choices(new QStringListModel(this)), m_completer(ne
     m_completer->setWidget(this);
     m_completer->setCompletionMode(QCompleter::UnfilteredPopupCompletion);
     m_completer->popup()->setFont(font());
+    m_completer->popup()->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_completer->popup()->setAccessibleName(tr("Completions"));
     connect(m_completer, qOverload<const QString &>(&QCompleter::activated), this, &FilterEdit::complete);
     connect(this, &QLineEdit::textChanged, this, &FilterEdit::check);
@@ -80,6 +81,8 @@ void FilterEdit::keyPressEvent(QKeyEvent *event)
     const bool isEnter = event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter;
     if (popup->isVisible() && isEnter && popup->currentIndex().isValid()) {
         event->ignore(); // The completer takes it.
+    } else if (!popup->isVisible() && event->key() == Qt::Key_Down && !isModified() && !text().isEmpty()) {
+        Q_EMIT leftDownwards();
     } else if (!popup->isVisible() && event->key() == Qt::Key_Down) {
         offerCompletions();
     } else if (popup->isVisible() && event->key() == Qt::Key_Tab) {

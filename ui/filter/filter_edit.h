@@ -27,6 +27,8 @@ public:
 
 Q_SIGNALS:
     void checked();
+    /// Down was pressed, with nothing new typed to complete.
+    void leftDownwards();
 
 protected:
     bool focusNextPrevChild(bool next) override;

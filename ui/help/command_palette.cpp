@@ -76,11 +76,14 @@ private:
             if (!m_list->currentItem() && !item->isDisabled())
                 m_list->setCurrentItem(item);
         }
+        if (m_list->topLevelItemCount() == 0)
+            (new QTreeWidgetItem(m_list, {Tusk::tr("No command of this view matches")}))->setDisabled(true);
     }
 
     void run(const QTreeWidgetItem *item)
     {
-        const QPointer<QAction> action = item ? m_commands.at(item->data(0, Qt::UserRole).toInt()).action : nullptr;
+        const QPointer<QAction> action =
+            item && !item->isDisabled() ? m_commands.at(item->data(0, Qt::UserRole).toInt()).action : nullptr;
         if (!action || !action->isEnabled())
             return;
         accept();

@@ -29,7 +29,6 @@ SuggestionsDialog::SuggestionsDialog(ServerLink &server, QWidget *parent)
     QPushButton *some = buttons->addButton(tr("Listen to selected"), QDialogButtonBox::ActionRole);
     buttons->addButton(m_all, QDialogButtonBox::ActionRole);
     setLook(m_all, "primary");
-    m_all->setDefault(true);
     m_all->setEnabled(false);
     some->setEnabled(false);
     auto *column = new QVBoxLayout(this);
@@ -40,6 +39,7 @@ SuggestionsDialog::SuggestionsDialog(ServerLink &server, QWidget *parent)
     column->addWidget(m_states, 1);
     column->addWidget(m_notes);
     column->addWidget(buttons);
+    m_all->setDefault(true);
 
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(some, &QPushButton::clicked, this, &SuggestionsDialog::chooseSelected);

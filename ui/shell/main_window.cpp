@@ -207,7 +207,7 @@ void MainWindow::adopt(SidebarItem &item, View *view)
     connect(view, &View::badgeChanged, this, [&item](const Badge &badge) { item.setBadge(badge); });
     if (item.server)
         connect(view, &View::navigationRequested, this,
-                [this, &item](const Destination &to) { openView(*item.server, to); });
+                [this, &item](const Destination &to) { openView(*item.server, to)->takeFocus(); });
 }
 
 void MainWindow::showCurrent()

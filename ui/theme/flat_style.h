@@ -2,13 +2,15 @@
 
 #include "ui/theme/theme.h"
 
+#include <QAbstractButton>
+#include <QKeyEvent>
 #include <QPainter>
 #include <QProxyStyle>
 #include <QStyleOption>
 
 namespace Tusk {
 
-/// What a style sheet cannot change in Fusion.
+/// What a style sheet cannot change in Fusion's look and feel.
 class FlatStyle : public QProxyStyle
 {
 public:
@@ -18,6 +20,25 @@ public:
     {
         constexpr int HeaderPadding = 6; // A cell's text is indented by one more than this margin.
         return metric == PM_FocusFrameHMargin ? HeaderPadding - 1 : QProxyStyle::pixelMetric(metric, option, widget);
+    }
+
+    using QProxyStyle::polish;
+    void polish(QWidget *widget) override
+    {
+        QProxyStyle::polish(widget);
+        if (widget->inherits("QPushButton") || widget->inherits("QToolButton"))
+            widget->installEventFilter(this);
+    }
+
+    /// Enter presses the button that has the focus, as Space does.
+    bool eventFilter(QObject *watched, QEvent *event) override
+    {
+        auto *button = qobject_cast<QAbstractButton *>(watched);
+        const auto *key = button && event->type() == QEvent::KeyPress ? static_cast<QKeyEvent *>(event) : nullptr;
+        if (!key || (key->key() != Qt::Key_Return && key->key() != Qt::Key_Enter))
+            return QProxyStyle::eventFilter(watched, event);
+        button->click();
+        return true;
     }
 
     void drawPrimitive(PrimitiveElement element, const QStyleOption *option, QPainter *painter,
