@@ -252,7 +252,7 @@ private Q_SLOTS:
         EVENTUALLY_COMPARE(rowCount(), 1);
         QTest::keyClick(filter(), Qt::Key_Down);
         QCOMPARE(m_window->focusWidget(), events());
-        pick(0);
+        QTest::keyClick(events(), Qt::Key_Up);
         auto *values = child<QTableView>(view(), "rowValues");
         EVENTUALLY(rowText(values->model(), 1).startsWith("status|text|sent (from 0/"));
         VERIFY_CONTAINS(rowText(values->model(), 4).section('|', 3), "socks");

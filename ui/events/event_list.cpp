@@ -258,6 +258,14 @@ bool EventList::handleKey(const QKeyEvent &key)
         restoreSelection();
         return true;
     }
+    if (m_selected.isEmpty() &&
+        (key.key() == Qt::Key_Up || key.key() == Qt::Key_Down)) { // Start from what is in sight.
+        const qint64 row =
+            key.key() == Qt::Key_Down ? topRow() : std::min(topRow() + pageRows(), m_listing.rowCount()) - 1;
+        setFollowing(false);
+        selectRow(row);
+        return true;
+    }
     if (key.key() != Qt::Key_Home && key.key() != Qt::Key_End)
         return false;
     setFollowing(key.key() == Qt::Key_End);

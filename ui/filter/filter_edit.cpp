@@ -23,6 +23,7 @@ FilterEdit::FilterEdit() : m_choices(new QStringListModel(this)), m_completer(ne
     m_completer->setWidget(this);
     m_completer->setCompletionMode(QCompleter::UnfilteredPopupCompletion);
     m_completer->popup()->setFont(font());
+    setLook(m_completer->popup(), "popup");
     m_completer->popup()->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_completer->popup()->setAccessibleName(tr("Completions"));
     connect(m_completer, qOverload<const QString &>(&QCompleter::activated), this, &FilterEdit::complete);

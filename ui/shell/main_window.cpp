@@ -66,7 +66,7 @@ MainWindow::MainWindow()
     m_viewStatus->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     statusBar()->setSizeGripEnabled(false);
     statusBar()->addWidget(m_serverStatus);
-    statusBar()->addPermanentWidget(m_viewStatus, 1);
+    statusBar()->addWidget(m_viewStatus, 1); // A permanent one would leave a passing message no room.
 
     connect(m_sidebar, &Sidebar::currentItemChanged, this, &MainWindow::showCurrent);
     connect(m_sidebar, &Sidebar::itemActivated, this, [this] {

@@ -67,7 +67,7 @@ public:
         m_button->setObjectName("linkSecurity");
         m_button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
         window.statusBar()->insertWidget(0, m_profile);
-        window.statusBar()->addWidget(m_button);
+        window.statusBar()->insertWidget(2, m_button);
         connect(m_details, &QAction::triggered, this,
                 [this] { showLinkDetails(&m_window, *m_window.currentServer()); });
         connect(m_retry, &QAction::triggered, this, [this] { m_window.currentServer()->retry(); });
