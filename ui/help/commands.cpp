@@ -10,7 +10,7 @@ namespace {
 void gatherCommands(const QList<QAction *> &actions, const QString &place, QList<WindowCommand> &commands)
 {
     for (QAction *action : actions) {
-        const QString title = action->iconText(); // The text with no mnemonic or ellipsis.
+        const QString title = QAction(action->text()).iconText(); // The text with no mnemonic or ellipsis.
         const auto isSame = [&](const WindowCommand &other) {
             return other.action == action || (other.place == place && other.title == title);
         };

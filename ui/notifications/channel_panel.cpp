@@ -52,7 +52,8 @@ ChannelPanel::ChannelPanel() : m_model(new ChannelModel(this)), m_entry(new QLin
     };
     QAction *add = makeAction("addChannel", "plus", tr("Listen on this channel"));
     QAction *remove = makeAction("removeChannel", "trash", tr("Stop listening on the selected channel"));
-    QAction *find = makeAction("findChannels", "search", tr("Find…"));
+    QAction *find = makeAction("findChannels", "search", tr("Find channels…"));
+    find->setIconText(tr("Find…"));
     remove->setShortcut(QKeySequence::Delete);
     remove->setShortcutContext(Qt::WidgetShortcut);
     remove->setEnabled(false);

@@ -78,6 +78,7 @@ void SuggestionsDialog::showFound(const ChannelSuggestions &found)
     m_notes->setToolTip(plainTooltip(found.notes.join('\n')));
     m_notes->setVisible(!found.notes.isEmpty());
     m_all->setEnabled(!found.places.isEmpty());
+    m_all->setFocus();
     if (found.places.isEmpty())
         m_states->showEmpty("search", tr("No channel was found"),
                             tr("An application that notifies by itself leaves no trace. Type its channel's name."));
