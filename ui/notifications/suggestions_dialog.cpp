@@ -27,7 +27,7 @@ SuggestionsDialog::SuggestionsDialog(ServerLink &server, QWidget *parent)
 
     auto *buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
     QPushButton *some = buttons->addButton(tr("Listen to selected"), QDialogButtonBox::ActionRole);
-    buttons->addButton(m_all, QDialogButtonBox::ActionRole);
+    buttons->addButton(m_all, QDialogButtonBox::AcceptRole);
     setLook(m_all, "primary");
     m_all->setEnabled(false);
     some->setEnabled(false);
