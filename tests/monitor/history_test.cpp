@@ -28,7 +28,8 @@ class HistoryTest : public QObject
     static QString outline(const HistoryLines &history)
     {
         QStringList parts;
-        for (const ChartPoint &point : chartSeries(history, HistoryChart::Retained, {"s"}).first().points)
+        const QList<ChartSeries> series = chartSeries(history, HistoryChart::Retained, {"s"});
+        for (const ChartPoint &point : series.first().points)
             parts.append(point.isGap()             ? "|"
                          : point.low == point.high ? QString::number(point.low)
                                                    : QString("%1-%2").arg(point.low).arg(point.high));
