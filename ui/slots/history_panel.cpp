@@ -7,6 +7,7 @@
 #include "ui/widgets/file_choice.h"
 
 #include <QComboBox>
+#include <QFile>
 #include <QMenu>
 #include <QSaveFile>
 #include <QSettings>
