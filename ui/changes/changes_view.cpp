@@ -19,12 +19,6 @@ namespace Tusk {
 
 const bool changesViewRegistered = ViewType::add<ChangesView>({"changes", QT_TR_NOOP("Changes"), 20});
 
-static WatchRequest withNoPublication(WatchRequest copy)
-{
-    copy.options = {.mode = WatchMode::Copy, .slot = copy.options.slot, .plugin = "test_decoding"};
-    return copy;
-}
-
 ChangesView::ChangesView(ServerLink &server)
     : m_server(server), m_pane(new CapturePane("changes", changeColumns())), m_charts(new StreamCharts(m_pane)),
       m_picker(new SourcePicker(server))
@@ -119,6 +113,15 @@ void ChangesView::showInPicker(WatchRequest request)
     m_picker->setRequest(request);
 }
 
+template <typename Place>
+void ChangesView::offerTestDecoding(Place &place)
+{
+    WatchRequest again = m_request;
+    again.options = {.mode = WatchMode::Copy, .slot = again.options.slot, .plugin = "test_decoding"};
+    // It reads the same backlog again, so the list need not be saved.
+    place.addButton(tr("Copy it with test_decoding"), [this, again] { start(again); });
+}
+
 void ChangesView::start(const WatchRequest &request)
 {
     showInPicker(request);
@@ -141,8 +144,7 @@ void ChangesView::start(const WatchRequest &request)
             [this](const QString &text) { m_pane->banner()->showMessage(Tone::Accent, text); });
     connect(m_watch.get(), &LiveCapture::changesSkipped, this, [this] {
         if (m_request.options.mode == WatchMode::Copy)
-            m_pane->banner()->addButton(tr("Copy it with test_decoding"),
-                                        [this] { start(withNoPublication(m_request)); });
+            offerTestDecoding(*m_pane->banner());
     });
     connect(m_watch.get(), &LiveCapture::sampled, this, [this] {
         m_charts->refresh();
@@ -206,8 +208,7 @@ void ChangesView::showEnd(const std::optional<Error> &error)
             again.options.mayTakeLastSlot = true;
             offer(tr("Take it anyway"));
         } else if (again.options.mode == WatchMode::Copy && lacksPublication(*error)) {
-            again = withNoPublication(again);
-            offer(tr("Copy it with test_decoding"));
+            offerTestDecoding(*place);
         } else {
             offer(tr("Try again"));
         }

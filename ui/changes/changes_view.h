@@ -33,6 +33,8 @@ private:
     void showState(StreamState state, const QString &detail);
     void showEnd(const std::optional<Error> &error);
     void showIdle();
+    template <typename Place>
+    void offerTestDecoding(Place &place);
     void showProgress();
     void seekWantedLsn();
     bool hasEvents() const;
