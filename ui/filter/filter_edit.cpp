@@ -1,6 +1,7 @@
 #include "ui/filter/filter_edit.h"
 
 #include "core/settings/preferences.h"
+#include "ui/theme/style_sheet.h"
 #include "ui/theme/theme.h"
 
 #include <QAbstractItemView>
@@ -24,6 +25,7 @@ FilterEdit::FilterEdit() : m_choices(new QStringListModel(this)), m_completer(ne
     m_completer->setCompletionMode(QCompleter::UnfilteredPopupCompletion);
     m_completer->popup()->setFont(font());
     setLook(m_completer->popup(), "popup");
+    useThemeStyleSheet(m_completer->popup());
     m_completer->popup()->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_completer->popup()->setAccessibleName(tr("Completions"));
     connect(m_completer, qOverload<const QString &>(&QCompleter::activated), this, &FilterEdit::complete);

@@ -22,13 +22,12 @@ const bool notificationsViewRegistered =
     ViewType::add<NotificationsView>({"notifications", QT_TR_NOOP("Notifications"), 30});
 
 NotificationsView::NotificationsView(ServerLink &server)
-    : m_server(server), m_channels(new ChannelsPage(server)), m_queue(new QueuePage(server)),
-      m_pages(new QStackedWidget), m_banner(new Banner), m_usage(plainLabel({}, "muted"))
+    : m_server(server), m_channels(new ChannelsPage(server)), m_pages(new QStackedWidget), m_banner(new Banner),
+      m_usage(plainLabel({}, "muted"))
 {
     m_banner->setObjectName("probeBanner");
     m_usage->setObjectName("queueUsage");
     m_pages->addWidget(m_channels);
-    m_pages->addWidget(m_queue);
     QVBoxLayout *column = flushColumn(this);
     column->addWidget(makeStrip());
     column->addWidget(m_banner);
@@ -36,14 +35,26 @@ NotificationsView::NotificationsView(ServerLink &server)
     setFocusProxy(m_channels);
 
     connect(m_pages, &QStackedWidget::currentChanged, this, &NotificationsView::showProgress);
-    for (const MessagePane *pane : {&m_channels->pane(), &m_queue->pane()}) {
-        connect(pane, &MessagePane::countChanged, this, &NotificationsView::showProgress);
-        connect(pane, &MessagePane::runningChanged, this, &NotificationsView::showProgress);
-        connect(pane, &MessagePane::ended, this, &NotificationsView::shortenRepeatedError);
-    }
+    followPane(m_channels->pane());
     auto *tick = new QTimer(this);
     connect(tick, &QTimer::timeout, this, &NotificationsView::readCapacity);
     tick->start(Preferences::current().pollInterval);
+}
+
+void NotificationsView::followPane(const MessagePane &pane)
+{
+    connect(&pane, &MessagePane::countChanged, this, &NotificationsView::showProgress);
+    connect(&pane, &MessagePane::runningChanged, this, &NotificationsView::showProgress);
+    connect(&pane, &MessagePane::ended, this, &NotificationsView::shortenRepeatedError);
+}
+
+void NotificationsView::showPage(int page)
+{
+    if (page == m_pages->count()) {
+        m_pages->addWidget(m_queue = new QueuePage(m_server));
+        followPane(m_queue->pane());
+    }
+    m_pages->setCurrentIndex(page);
 }
 
 QWidget *NotificationsView::makeStrip()
@@ -56,7 +67,7 @@ QWidget *NotificationsView::makeStrip()
         action->setCheckable(true);
         action->setChecked(page == 0);
         strip->addButton(action, Qt::ToolButtonTextOnly);
-        connect(action, &QAction::triggered, this, [this, page] { m_pages->setCurrentIndex(page); });
+        connect(action, &QAction::triggered, this, [this, page] { showPage(page); });
         connect(m_pages, &QStackedWidget::currentChanged, action,
                 [action, page](int shown) { action->setChecked(shown == page); });
     }
@@ -82,7 +93,7 @@ void NotificationsView::open(const QVariantMap &arguments)
 QString NotificationsView::lossOnClose() const
 {
     const QString loss = m_channels->pane().lossOnClose();
-    return loss.isEmpty() ? m_queue->pane().lossOnClose() : loss;
+    return loss.isEmpty() && m_queue ? m_queue->pane().lossOnClose() : loss;
 }
 
 void NotificationsView::showEvent(QShowEvent *event)
@@ -121,7 +132,7 @@ void NotificationsView::shortenRepeatedError()
 
 MessagePane &NotificationsView::currentPane() const
 {
-    return m_pages->currentWidget() == m_queue ? m_queue->pane() : m_channels->pane();
+    return m_queue && m_pages->currentWidget() == m_queue ? m_queue->pane() : m_channels->pane();
 }
 
 void NotificationsView::writeTrigger()
@@ -155,7 +166,7 @@ void NotificationsView::readCapacity()
 void NotificationsView::showProgress()
 {
     setStatus(currentPane().statusText());
-    const bool isDeaf = m_channels->pane().isReconnecting() || m_queue->pane().isReconnecting();
+    const bool isDeaf = m_channels->pane().isReconnecting() || (m_queue && m_queue->pane().isReconnecting());
     if (std::exchange(m_isDeaf, isDeaf) != isDeaf)
         Q_EMIT badgeChanged({isDeaf ? "!" : ""});
 }

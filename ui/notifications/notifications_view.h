@@ -28,6 +28,8 @@ protected:
 
 private:
     QWidget *makeStrip();
+    void followPane(const MessagePane &pane);
+    void showPage(int page);
     MessagePane &currentPane() const;
     void probe(QAction *action);
     void shortenRepeatedError();
@@ -37,7 +39,7 @@ private:
 
     ServerLink &m_server;
     ChannelsPage *m_channels;
-    QueuePage *m_queue;
+    QueuePage *m_queue = nullptr; ///< Made when it is first shown.
     QStackedWidget *m_pages;
     Banner *m_banner;
     QLabel *m_usage;

@@ -8,6 +8,7 @@
 #include "ui/filter/filter_edit.h"
 #include "ui/notifications/message_pane.h"
 #include "ui/notifications/payload_editor.h"
+#include "ui/theme/style_sheet.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/basics.h"
 #include "ui/widgets/state_stack.h"
@@ -118,6 +119,7 @@ void QueuePage::inspectTable()
             return;
         delete m_channel->completer();
         m_channel->setCompleter(new QCompleter(channels.value_or(QStringList()), m_channel));
+        useThemeStyleSheet(m_channel->completer()->popup());
         if (channels && m_channel->text().isEmpty())
             m_channel->setText(channels->value(0));
         if (m_pane->isRunning() || m_pane->capture())

@@ -1,6 +1,7 @@
 #include "ui/shell/main_window.h"
 
 #include "ui/shell/sidebar.h"
+#include "ui/theme/style_sheet.h"
 #include "ui/widgets/basics.h"
 #include "ui/widgets/question.h"
 
@@ -51,6 +52,7 @@ MainWindow::MainWindow()
     : m_sidebar(new Sidebar), m_pages(new QStackedWidget), m_splitter(new QSplitter), m_serverStatus(plainLabel()),
       m_viewStatus(plainLabel())
 {
+    useThemeStyleSheet(this);
     setWindowTitle(tr("Tuskscope"));
     setWindowIcon(themedIcon("tuskscope"));
     m_splitter->addWidget(m_sidebar);

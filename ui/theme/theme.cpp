@@ -2,6 +2,7 @@
 
 #include "core/settings/preferences.h"
 #include "ui/theme/flat_style.h"
+#include "ui/theme/style_sheet.h"
 
 #include <QApplication>
 #include <QFile>
@@ -91,7 +92,6 @@ void Theme::apply(Mode mode)
     m_mode = mode;
     m_dark = mode == Mode::System ? m_systemIsDark : mode == Mode::Dark;
     QApplication::setPalette(themedPalette());
-    qApp->setStyleSheet(themedStyleSheet());
     Q_EMIT changed();
 }
 
@@ -138,6 +138,13 @@ QFont Theme::monospace()
 int Theme::rowHeight()
 {
     return QFontMetrics(QApplication::font()).height() + Space::Small;
+}
+
+void useThemeStyleSheet(QWidget *window)
+{
+    const auto restyle = [window] { window->setStyleSheet(themedStyleSheet()); };
+    QObject::connect(&Theme::instance(), &Theme::changed, window, restyle);
+    restyle();
 }
 
 void setLook(QWidget *widget, const char *look)
