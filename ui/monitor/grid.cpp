@@ -7,7 +7,6 @@
 #include <QHeaderView>
 #include <QScrollBar>
 #include <QSortFilterProxyModel>
-#include <QStyledItemDelegate>
 
 namespace Tusk {
 namespace {
@@ -21,21 +20,6 @@ GridCell numberCell(std::optional<double> number, const QString &text)
     cell.number = number.value_or(-1);
     return cell;
 }
-
-/// Keeps a right-aligned figure apart from the text in the next column.
-class PaddedCellDelegate : public QStyledItemDelegate
-{
-public:
-    using QStyledItemDelegate::QStyledItemDelegate;
-
-    void paint(QPainter *painter, const QStyleOptionViewItem &option, const QModelIndex &index) const override
-    {
-        option.widget->style()->drawPrimitive(QStyle::PE_PanelItemViewItem, &option, painter, option.widget);
-        QStyleOptionViewItem inner = option;
-        inner.rect.adjust(3, 0, -3, 0);
-        QStyledItemDelegate::paint(painter, inner, index);
-    }
-};
 
 } // namespace
 
@@ -159,7 +143,6 @@ Grid::Grid(const QString &accessibleName, const QList<Column> &columns) : m_mode
     sorted->setSourceModel(m_model);
     setModel(sorted);
     styleTable(this, accessibleName);
-    setItemDelegate(new PaddedCellDelegate(this));
 
     const bool hasHeader = !columns.first().title.isEmpty();
     horizontalHeader()->setVisible(hasHeader);
