@@ -35,6 +35,8 @@ ToolStrip::ToolStrip(QWidget *parent) : QFrame(parent), m_row(new QHBoxLayout(th
 
 QToolButton *ToolStrip::addButton(QAction *action, Qt::ToolButtonStyle style)
 {
+    if (action->text().endsWith(u'…') && !action->iconText().endsWith(u'…')) // Newer Qt drops it.
+        action->setIconText(action->iconText() + u'…');
     auto *button = new QToolButton;
     button->setDefaultAction(action);
     button->setToolButtonStyle(style);
