@@ -143,6 +143,21 @@ private Q_SLOTS:
         QTEST(editor.text(), "expected");
     }
 
+    void offersNoCompletionsOffTheScreen()
+    {
+        const ConsoleDriver console(m_server.config());
+        SqlEditor &editor = console.editor();
+        editor.setText("SELECT 1 FRO");
+        editor.setCursorPosition(0, 12);
+        editor.setFocus();
+        QTest::keyClick(&editor, Qt::Key_Space, Qt::ControlModifier);
+        QTRY_VERIFY_WITH_TIMEOUT(editor.isListActive(), 20'000);
+        editor.cancelList();
+        editor.window()->move(20'000, 0);
+        QTest::keyClick(&editor, Qt::Key_Space, Qt::ControlModifier); // The cache answers at once.
+        QVERIFY(!editor.isListActive());
+    }
+
     void givesEachTabItsOwnConnection()
     {
         const ConsoleDriver console(m_server.config());

@@ -27,7 +27,7 @@ ChangeDialog::ChangeDialog(const ConnectionConfig &config, const QString &title,
     m_sql->setReadOnly(true);
     m_sql->setTabChangesFocus(true);
     m_sql->setFont(Theme::monospace());
-    m_sql->setMinimumHeight(3 * Theme::rowHeight());
+    m_sql->setMinimumHeight(4 * Theme::rowHeight());
     m_sql->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
     m_notes->setWordWrap(true);
     m_loss->findChild<QToolButton *>()->hide(); // What would be lost is not to be dismissed.

@@ -6,6 +6,7 @@
 #include "ui/query/sql_highlighter.h"
 #include "ui/theme/theme.h"
 
+#include <QGuiApplication>
 #include <QKeyEvent>
 #include <QRegularExpression>
 
@@ -149,6 +150,14 @@ void SqlEditor::keyPressEvent(QKeyEvent *event)
         complete();
 }
 
+/// QScintilla crashes when it is to show a list at a place that no screen has.
+static bool isOnAScreen(const QsciScintilla &editor, long position)
+{
+    const QPoint place(int(editor.SendScintilla(QsciScintilla::SCI_POINTXFROMPOSITION, 0UL, position)),
+                       int(editor.SendScintilla(QsciScintilla::SCI_POINTYFROMPOSITION, 0UL, position)));
+    return QGuiApplication::screenAt(editor.viewport()->mapToGlobal(place)) != nullptr;
+}
+
 void SqlEditor::complete()
 {
     const long cursor = SendScintilla(SCI_GETCURRENTPOS);
@@ -163,8 +172,10 @@ void SqlEditor::complete()
                        cancelList();
                        if (choices.isEmpty() || choices == QStringList{completion->typed()})
                            return;
-                       SendScintilla(SCI_AUTOCSHOW, uintptr_t(completion->typed().toUtf8().size()),
-                                     choices.join('\n').toUtf8().constData());
+                       const qsizetype typedSize = completion->typed().toUtf8().size();
+                       if (!isOnAScreen(*this, cursor - typedSize))
+                           return;
+                       SendScintilla(SCI_AUTOCSHOW, uintptr_t(typedSize), choices.join('\n').toUtf8().constData());
                        SendScintilla(SCI_AUTOCSELECT, uintptr_t(0), choices.first().toUtf8().constData());
                    });
 }

@@ -22,6 +22,13 @@ public:
         return metric == PM_FocusFrameHMargin ? HeaderPadding - 1 : QProxyStyle::pixelMetric(metric, option, widget);
     }
 
+    /// Asked when a button is made, which is before it has the style sheet.
+    int styleHint(StyleHint hint, const QStyleOption *option, const QWidget *widget,
+                  QStyleHintReturn *returned) const override
+    {
+        return hint == SH_DialogButtonBox_ButtonsHaveIcons ? 0 : QProxyStyle::styleHint(hint, option, widget, returned);
+    }
+
     using QProxyStyle::polish;
     void polish(QWidget *widget) override
     {
