@@ -125,7 +125,10 @@ void ChangeDialog::showPlan(const Result<ChangePlan> &plan)
     updateControls();
     m_column->activate();
     const int room = screen()->availableSize().height() - 2 * Theme::rowHeight(); // Less the title bar.
-    resize(width(), std::min(std::max(height(), m_column->totalHeightForWidth(width())), room));
+    // The layout's least height leaves out what wraps, and its height for a width may leave out the SQL.
+    const int needed = std::max(m_column->totalHeightForWidth(width()),
+                                m_column->totalMinimumSize().height() + 2 * Theme::rowHeight());
+    resize(width(), std::min(std::max(height(), needed), room));
 }
 
 void ChangeDialog::apply()
