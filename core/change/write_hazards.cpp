@@ -1,14 +1,9 @@
 #include "core/change/write_hazards.h"
 
 #include "core/change/row_filter.h"
+#include "core/schema/identity_conflicts.h"
 
 namespace Tusk {
-
-static QStringList namesMissingFrom(QStringList names, const QStringList &allowed)
-{
-    names.removeIf([&](const QString &name) { return allowed.contains(name); });
-    return names;
-}
 
 HazardFinder::HazardFinder(const QList<CatalogTable> &tables, QHash<qint64, QList<CatalogColumn>> columns,
                            int serverVersion)
@@ -21,7 +16,7 @@ HazardFinder::HazardFinder(const QList<CatalogTable> &tables, QHash<qint64, QLis
 void HazardFinder::addPublication(const Publication &publication)
 {
     Rules &rules = m_rules.emplace_back(Rules{publication});
-    rules.publication.operations = namesMissingFrom(publication.operations, {"insert", "truncate"});
+    rules.publication.operations = without(publication.operations, {"insert", "truncate"});
     for (const PublishedTable &table : publication.tables)
         rules.named.insert({table.schema, table.name}, table);
 }
@@ -47,27 +42,26 @@ std::optional<PublishedTable> HazardFinder::entryFor(const CatalogTable &table, 
 QString HazardFinder::conflictOf(const CatalogTable &table, const PublishedTable &entry,
                                  const Publication &publication) const
 {
-    const bool isFull = table.identity == CatalogTable::Identity::Full;
-    if (!table.hasIdentity())
-        return tr("has no replica identity");
-    if (!entry.rowFilter.isEmpty() && !isFull) {
-        const Result<QStringList> used = rowFilterColumns(entry.rowFilter);
-        const QStringList outside = namesMissingFrom(used.value_or(QStringList{entry.rowFilter}), table.keyColumns);
-        if (!outside.isEmpty())
-            return tr("has a row filter on %1, outside its replica identity").arg(outside.join(", "));
-    }
-    if (!entry.columns.isEmpty()) {
-        if (isFull)
-            return tr("has a column list, which REPLICA IDENTITY FULL does not allow");
-        const QStringList omitted = namesMissingFrom(table.keyColumns, entry.columns);
-        return omitted.isEmpty() ? QString()
-                                 : tr("has a column list without %1, of its replica identity").arg(omitted.join(", "));
-    }
+    IdentityTerms terms{
+        .isFull = table.identity == CatalogTable::Identity::Full, .key = table.keyColumns, .columnList = entry.columns};
+    if (!entry.rowFilter.isEmpty())
+        terms.filterColumns = rowFilterColumns(entry.rowFilter).value_or(QStringList{entry.rowFilter});
     for (const CatalogColumn &column : m_columns.value(table.oid)) {
-        if (m_serverVersion >= 180000 && column.isGenerated && (isFull || table.keyColumns.contains(column.name)) &&
-            (column.isVirtual || !publication.hasGeneratedColumns))
-            return tr("has the unpublished generated column %1 in its replica identity").arg(column.name);
+        if (column.isGenerated && (column.isVirtual || !publication.hasGeneratedColumns))
+            terms.unsentGenerated.append(column.name);
     }
+
+    const IdentityConflicts found(terms, m_serverVersion / 10000);
+    if (found.lacksIdentity)
+        return tr("has no replica identity");
+    if (!found.filteredOutside.isEmpty())
+        return tr("has a row filter on %1, outside its replica identity").arg(found.filteredOutside.join(", "));
+    if (found.listsFull)
+        return tr("has a column list, which REPLICA IDENTITY FULL does not allow");
+    if (!found.unlisted.isEmpty())
+        return tr("has a column list without %1, of its replica identity").arg(found.unlisted.join(", "));
+    if (!found.unsentGenerated.isEmpty())
+        return tr("has the unpublished generated column %1 in its replica identity").arg(found.unsentGenerated.first());
     return {};
 }
 

@@ -13,7 +13,7 @@ struct WriteHazard
     QStringList operations;
 };
 
-/// Applies PostgreSQL's rules for replica identities, which the server itself checks only when a row is written.
+/// Finds the IdentityConflicts that publications have, or would have, with tables.
 class HazardFinder
 {
 public:

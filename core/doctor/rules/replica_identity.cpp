@@ -1,4 +1,5 @@
 #include "core/doctor/rules/rules.h"
+#include "core/schema/identity_conflicts.h"
 
 namespace Tusk::Doctor {
 namespace {
@@ -12,12 +13,6 @@ struct Membership
     const Schema::Table &entry;
     Schema::Member member;
 };
-
-QStringList without(QStringList names, const QStringList &others)
-{
-    names.removeIf([&](const QString &name) { return others.contains(name); });
-    return names;
-}
 
 Step setIdentity(const Schema::Table &table, const QString &identity)
 {
@@ -132,34 +127,39 @@ Finding listMisses(const Membership &of, const QStringList &omitted)
           .note = tr("Every subscriber's table must have the added columns.")}});
 }
 
+Finding generatedUnsent(const Membership &of, const IdentityTerms &terms, const QString &column)
+{
+    const bool isStored = std::ranges::find(of.table.columns, column, &Schema::Column::name)->generated == 's';
+    const Fix publish{tr("Publish stored generated columns"),
+                      {onPublisher(QString("ALTER PUBLICATION %1 SET (publish_generated_columns = stored);")
+                                       .arg(quoteIdentifier(of.publication.name)))}};
+    return failingWrites(of, "generated-column-in-identity",
+                         tr("its replica identity has the generated column %1, which is not published").arg(column),
+                         tr("The replica identity is %1.").arg(terms.isFull ? "FULL" : terms.key.join(", ")),
+                         {isStored ? publish : Fix{tr("Give the table a replica identity without virtual columns")}});
+}
+
 Findings judgeIdentity(const Membership &of)
 {
-    const bool isFull = of.table.identity == 'f';
-    const Schema::Key *key = of.table.identityKey();
-    if (!isFull && !key)
-        return {noIdentity(of)};
-    const QStringList identity = key ? key->columns : QStringList();
-    Findings findings;
-    if (const QStringList outside = without(of.member.filterColumns, identity); !isFull && !outside.isEmpty())
-        findings.append(filterOutside(of, identity, outside));
-    if (const QStringList omitted = without(identity, of.member.columns);
-        !of.member.columns.isEmpty() && (isFull || !omitted.isEmpty()))
-        findings.append(listMisses(of, omitted));
+    IdentityTerms terms{
+        .isFull = of.table.identity == 'f', .filterColumns = of.member.filterColumns, .columnList = of.member.columns};
+    if (const Schema::Key *key = of.table.identityKey())
+        terms.key = key->columns;
     for (const Schema::Column &column : of.table.columns) {
-        const bool isSent = column.generated == 's' && of.publication.sendsGenerated;
-        if (of.schema.version < 18 || !column.generated || isSent || !of.member.columns.isEmpty() ||
-            !(isFull || identity.contains(column.name)))
-            continue;
-        const Fix publish{tr("Publish stored generated columns"),
-                          {onPublisher(QString("ALTER PUBLICATION %1 SET (publish_generated_columns = stored);")
-                                           .arg(quoteIdentifier(of.publication.name)))}};
-        findings.append(failingWrites(
-            of, "generated-column-in-identity",
-            tr("its replica identity has the generated column %1, which is not published").arg(column.name),
-            tr("The replica identity is %1.").arg(isFull ? "FULL" : identity.join(", ")),
-            {column.generated == 's' ? publish
-                                     : Fix{tr("Give the table a replica identity without virtual columns")}}));
+        if (column.generated && !(column.generated == 's' && of.publication.sendsGenerated))
+            terms.unsentGenerated.append(column.name);
     }
+
+    const IdentityConflicts found(terms, of.schema.version);
+    if (found.lacksIdentity)
+        return {noIdentity(of)};
+    Findings findings;
+    if (!found.filteredOutside.isEmpty())
+        findings.append(filterOutside(of, terms.key, found.filteredOutside));
+    if (found.listsFull || !found.unlisted.isEmpty())
+        findings.append(listMisses(of, found.unlisted));
+    for (const QString &column : found.unsentGenerated)
+        findings.append(generatedUnsent(of, terms, column));
     return findings;
 }
 
