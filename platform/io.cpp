@@ -1,5 +1,7 @@
 #include "platform/io.h"
 
+#include "platform/process.h"
+
 #include <QFile>
 #include <QTextStream>
 
@@ -28,6 +30,24 @@ QString askLine(const QString &question)
     QString answer = QTextStream(stdin).readLine();
     sigaction(SIGINT, &usual, nullptr);
     return answer;
+}
+
+bool writeToOutput(QByteArrayView bytes)
+{
+    // Two interruptions with no byte taken are a whole second; a reader that is only slow gets the rest.
+    static int idleInterruptions = 0;
+    while (!bytes.isEmpty() && idleInterruptions < 2) {
+        if (const ssize_t count = write(STDOUT_FILENO, bytes.data(), bytes.size()); count >= 0) {
+            bytes = bytes.sliced(count);
+            idleInterruptions = 0;
+        } else if (errno != EINTR) {
+            return false;
+        } else if (isAskedToEnd()) {
+            ++idleInterruptions;
+        }
+    }
+    errno = EINTR;
+    return bytes.isEmpty();
 }
 
 bool syncFile(int descriptor)

@@ -11,6 +11,9 @@ bool outputIsTerminal();
 /// Asks on standard error, and reads a line of standard input. Meanwhile Ctrl-C ends the process.
 QString askLine(const QString &question);
 
+/// Waits for a reader that has stopped, unless the process has been asked to end: then errno becomes EINTR.
+bool writeToOutput(QByteArrayView bytes);
+
 /// Makes what was written to the file survive a power cut.
 bool syncFile(int descriptor);
 bool syncFolder(const QString &path);

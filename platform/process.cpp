@@ -3,6 +3,7 @@
 #include <QFile>
 #include <QProcess>
 
+#include <atomic>
 #include <csignal>
 #include <grp.h>
 #include <pwd.h>
@@ -65,6 +66,8 @@ QStringList commandLineOf(qint64 pid)
     return file.open(QFile::ReadOnly) ? QFile::decodeName(file.readAll()).split(QChar::Null) : QStringList();
 }
 
+static std::atomic<bool> hasTerminationRequest = false;
+
 void onTerminationRequest(std::function<void()> handler)
 {
     static sem_t requested;
@@ -77,15 +80,27 @@ void onTerminationRequest(std::function<void()> handler)
         sigaction(number, &action, nullptr);
     signal(SIGPIPE, SIG_IGN);
 
-    std::thread([handler = std::move(handler)] {
+    struct sigaction interruption = {};
+    interruption.sa_handler = [](int) {};
+    sigaction(SIGURG, &interruption, nullptr);
+
+    std::thread([handler = std::move(handler), caller = pthread_self()] {
         while (sem_wait(&requested) != 0) {
         }
+        hasTerminationRequest = true;
         handler();
         // One request can arrive twice: timeout(1) signals the process, and then its group.
         std::this_thread::sleep_for(std::chrono::seconds(1));
         for (const int number : {SIGINT, SIGTERM, SIGHUP})
             signal(number, SIG_DFL);
+        while (pthread_kill(caller, SIGURG) == 0)
+            std::this_thread::sleep_for(std::chrono::seconds(1));
     }).detach();
+}
+
+bool isAskedToEnd()
+{
+    return hasTerminationRequest;
 }
 
 } // namespace Tusk::Platform

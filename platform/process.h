@@ -33,7 +33,8 @@ bool isRunning(qint64 pid);
 QStringList commandLineOf(qint64 pid);
 
 /// Calls `handler`, on a thread of its own, at the first Ctrl-C, SIGTERM or hang-up; a second one ends the process.
-/// Writing to a closed pipe becomes an error from here on.
+/// From then on, a call that blocks this thread is interrupted each second. Writing to a closed pipe becomes an error.
 void onTerminationRequest(std::function<void()> handler);
+bool isAskedToEnd();
 
 } // namespace Tusk::Platform

@@ -1,6 +1,7 @@
 #include "app/cli/console.h"
 
 #include "core/text/escaping.h"
+#include "platform/io.h"
 
 #include <cerrno>
 #include <cstdio>
@@ -9,10 +10,11 @@ namespace Tusk {
 
 Status writeOutput(std::string_view bytes)
 {
-    if (bytes.empty() ||
-        (std::fwrite(bytes.data(), 1, bytes.size(), stdout) == bytes.size() && std::fflush(stdout) == 0))
+    if (Platform::writeToOutput(bytes))
         return {};
     const int cause = errno;
+    if (cause == EINTR)
+        return fail(Error::Kind::File, tr("The output was cut short, as its reader had stopped."));
     return fail({.kind = Error::Kind::File,
                  .message = tr("Cannot write to standard output: %1.").arg(qt_error_string(cause)),
                  .reason = cause == EPIPE ? Error::Reason::OutputClosed : Error::Reason::None});

@@ -1,5 +1,9 @@
 #include "tests/notify/running_listener.h"
 #include "tests/stream/watching.h"
+#include "tests/support/fault_proxy.h"
+
+#include <poll.h>
+#include <sys/stat.h>
 
 namespace Tusk::Testing {
 
@@ -14,9 +18,10 @@ class OutputFaultsTest : public QObject
     static constexpr auto Endless = "SELECT generate_series(1, 1e9::int)";
 
     QString capture() const { return m_folder.filePath("rows.tusk"); }
-    QString others()
+    QString others(const QString &condition = "true")
     {
-        return m_server.sql("SELECT count(*) FROM pg_stat_activity WHERE client_port > 0 AND pid <> pg_backend_pid()");
+        return m_server.sql(
+            "SELECT count(*) FROM pg_stat_activity WHERE client_port > 0 AND pid <> pg_backend_pid() AND " + condition);
     }
 
     /// The script runs the command as "$@".
@@ -27,12 +32,18 @@ class OutputFaultsTest : public QObject
                        "bash");
     }
 
-    /// Gives commands that wait for events something to print, until they end.
+    /// Gives commands that wait for events something to print.
+    void feed(int events)
+    {
+        m_server.sql(QString("INSERT INTO t SELECT md5(random()::text) FROM generate_series(1, %1);"
+                             "SELECT count(pg_notify('news', md5(random()::text))) FROM generate_series(1, %1)")
+                         .arg(events));
+    }
+
     int feedUntilItEnds(Program &program)
     {
         const auto hasEnded = [&] {
-            m_server.sql("INSERT INTO t SELECT md5(random()::text) FROM generate_series(1, 200);"
-                         "SELECT count(pg_notify('news', md5(random()::text))) FROM generate_series(1, 200)");
+            feed(200);
             return program.process().state() == QProcess::NotRunning;
         };
         return QTest::qWaitFor(hasEnded, 60'000) ? program.finish() : -1;
@@ -106,6 +117,44 @@ private Q_SLOTS:
         QCOMPARE(feedUntilItEnds(shell), 1);
         VERIFY_CONTAINS(shell.errors(), "Cannot write");
         QVERIFY(!readCapture(path).isEmpty());
+    }
+
+    void ctrlCEndsACommandWhoseReaderHasStopped_data() { addLongOutputs(); }
+    void ctrlCEndsACommandWhoseReaderHasStopped()
+    {
+        QFETCH(QStringList, command);
+        QFile pipe(m_folder.filePath(QString("pipe-") + QTest::currentDataTag()));
+        QVERIFY(mkfifo(qPrintable(pipe.fileName()), S_IRWXU) == 0 && pipe.open(QFile::ReadWrite));
+        Program shell = inShell(QString(R"(exec "$@" > '%1')").arg(pipe.fileName()), command);
+        const auto feedAndFindFull = [&] {
+            feed(5000);
+            pollfd room{pipe.handle(), POLLOUT};
+            return poll(&room, 1, 0) == 0;
+        };
+        EVENTUALLY(feedAndFindFull());
+        Platform::sendSignal(shell.process().processId(), Platform::Signal::Interrupt);
+        QCOMPARE(shell.finish(), 1);
+        VERIFY_CONTAINS(shell.errors(), "its reader had stopped");
+    }
+
+    void ctrlCDuringAnExaminationPrintsNoVerdict_data()
+    {
+        QTest::addColumn<QStringList>("command");
+        QTest::newRow("doctor") << QStringList{"doctor"};
+        QTest::newRow("compare") << QStringList{"compare", "--table", "t", "--subscriber", m_server.uri()};
+    }
+
+    void ctrlCDuringAnExaminationPrintsNoVerdict()
+    {
+        QFETCH(QStringList, command);
+        FaultProxy proxy(m_server);
+        proxy.set({.delay = 500ms});
+        Program program(command + QStringList{"-d", proxy.uri()});
+        EVENTUALLY(others("query <> ''") != "0");
+        Platform::sendSignal(program.process().processId(), Platform::Signal::Interrupt);
+        QCOMPARE(program.finish(), 1);
+        VERIFY_CONTAINS(program.errors(), "Cancelled");
+        QCOMPARE(program.output(), "");
     }
 
     void ctrlCCancelsWhatWaitsOnTheServer_data()

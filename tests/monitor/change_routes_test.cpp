@@ -22,8 +22,7 @@ class ChangeRoutesTest : public QObject
              "/dev/null"});
         QByteArray screen;
         const auto hasEnded = [&] { return terminal.state() == QProcess::NotRunning; };
-        if (QTest::qWaitFor([&] { return (screen += terminal.readAll()).contains("to go ahead on") || hasEnded(); },
-                            60'000))
+        if (QTest::qWaitFor([&] { return (screen += terminal.readAll()).contains("o ahead") || hasEnded(); }, 60'000))
             terminal.write(keys);
         const bool ended = QTest::qWaitFor(hasEnded, 20'000);
         return QString("status %1\n%2").arg(ended ? terminal.exitCode() : -1).arg(screen + terminal.readAll());
@@ -75,6 +74,16 @@ private Q_SLOTS:
         QVERIFY2(!screen.startsWith("status -1"), "It did not end");
         QCOMPARE(screen.startsWith("status 0"), drops);
         QCOMPARE(m_server.sql("SELECT count(*) FROM pg_replication_slots"), drops ? "0" : "1");
+    }
+
+    void asksOnATerminalBeforeTakingTheLastSlot()
+    {
+        m_server.sql("SELECT pg_create_physical_replication_slot('s' || n) "
+                     "FROM generate_series(2, current_setting('max_replication_slots')::int) AS n");
+        const QString refused = onTerminal("watch --until-caught-up", "\n");
+        VERIFY_CONTAINS(refused, "last free replication slot");
+        VERIFY_CONTAINS(refused, "status 1");
+        VERIFY_CONTAINS(onTerminal("watch --until-caught-up", "y\n"), "status 0");
     }
 
     void takesANameInAnyScript()

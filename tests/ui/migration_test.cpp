@@ -1,4 +1,6 @@
 #include "core/profiles/profile_store.h"
+#include "platform/process.h"
+#include "tests/support/eventually.h"
 #include "tests/support/files.h"
 #include "tests/support/gui.h"
 #include "tests/support/program.h"
@@ -42,6 +44,16 @@ class MigrationTest : public QObject
                             "WHERE attrelid = to_regclass('parcel') AND attnum > 0 AND NOT attisdropped");
     }
 
+    /// A script in Liquibase's place, with the folder in which one keeps its own Java.
+    QString makeStandIn(const QByteArray &script) const
+    {
+        QString path = m_folder.filePath(QTest::currentTestFunction());
+        QDir(m_folder.path()).mkdir("jre");
+        writeFile(path, "#!/bin/sh\n" + script + '\n');
+        QFile::setPermissions(path, QFile::ReadOwner | QFile::ExeOwner);
+        return path;
+    }
+
     TestServer m_server;
     QTemporaryDir m_folder;
 
@@ -63,18 +75,27 @@ private Q_SLOTS:
 
     void keepsThePasswordOffTheCommandLine()
     {
-        const QString standIn = m_folder.filePath("liquibase");
-        QDir(m_folder.path()).mkdir("jre");
-        writeFile(
-            standIn,
-            "#!/bin/sh\necho \"$@\" > \"$0.arguments\"; echo \"$LIQUIBASE_COMMAND_PASSWORD\" > \"$0.password\"\n");
-        QFile::setPermissions(standIn, QFile::ReadOwner | QFile::ExeOwner);
+        const QString standIn =
+            makeStandIn(R"(echo "$@" > "$0.arguments"; echo "$LIQUIBASE_COMMAND_PASSWORD" > "$0.password")");
         Program run(migrate({"--jdbc-driver", standIn}, standIn));
         QCOMPARE(run.finish(), 0);
         const QString password = m_server.config().value("password");
         VERIFY_CONTAINS(readFile(standIn + ".arguments"), "--classpath=" + standIn);
         QVERIFY(!readFile(standIn + ".arguments").contains(password.toUtf8()));
         QCOMPARE(readFile(standIn + ".password").trimmed(), password);
+    }
+
+    void ctrlCEndsLiquibaseAndWhatItStarted()
+    {
+        const QString standIn = makeStandIn(R"(sleep 600 & echo $! > "$0.new"; mv "$0.new" "$0.child"; wait)");
+        Program run(migrate({}, standIn));
+        EVENTUALLY(QFile::exists(standIn + ".child"));
+        const qint64 java = readFile(standIn + ".child").trimmed().toLongLong();
+        QVERIFY(Platform::isRunning(java));
+        Platform::sendSignal(run.process().processId(), Platform::Signal::Interrupt);
+        QCOMPARE(run.finish(), 1);
+        VERIFY_CONTAINS(run.errors(), "Cancelled");
+        EVENTUALLY(!Platform::isRunning(java));
     }
 
     void appliesOnlyTheContextsAskedFor()
