@@ -48,7 +48,7 @@ class LiveFilesTest : public QObject
         QTest::keyClicks(formats, format);
         clickButton(dialog, "Save to a file…");
         m_user->chooseFile(m_folder.filePath(file));
-        EVENTUALLY_SAYS(m_user->banner(), file);
+        EVENTUALLY_CONTAINS(m_user->banner(), file);
     }
 
 private Q_SLOTS:
@@ -66,17 +66,17 @@ private Q_SLOTS:
         hearThree();
         m_user->press(Qt::Key_S);
         m_user->chooseFile(m_folder.filePath("news"));
-        EVENTUALLY_SAYS(m_user->banner(), "Saved 3 events");
+        EVENTUALLY_CONTAINS(m_user->banner(), "Saved 3 events");
         const QString path = m_folder.filePath("news.tusk");
         QCOMPARE(payloadsOf(readCapture(path)), QStringList({R"({"n": 1})", "=1+1", R"({"n": 3})"}));
         QVERIFY(!(QFile::permissions(path) & (QFile::ReadGroup | QFile::ReadOther)));
         m_server.sql("NOTIFY news, 'later'");
-        EVENTUALLY_SAYS(m_user->listed(), "later");
+        EVENTUALLY_CONTAINS(m_user->listed(), "later");
 
         m_user->press(Qt::Key_O, Qt::ControlModifier | Qt::ShiftModifier);
         m_user->chooseFile(path);
         QCOMPARE(m_user->window.currentView(), child<CaptureFileView>(&m_user->window));
-        EVENTUALLY_SAYS(m_user->listed(), "=1+1");
+        EVENTUALLY_CONTAINS(m_user->listed(), "=1+1");
         QCOMPARE(m_user->pane()->list()->listing().rowCount(), 3);
     }
 
@@ -100,11 +100,11 @@ private Q_SLOTS:
     void draggingOverTheThroughputChartFiltersByTime()
     {
         m_user->watch(m_server.config(), {{.publications = {"everything"}}});
-        EVENTUALLY_SAYS(m_user->state(), "Waiting for changes");
+        EVENTUALLY_CONTAINS(m_user->state(), "Waiting for changes");
         const auto sampleCount = [this] { return m_user->pane()->capture()->samples().size(); };
         m_server.sql("INSERT INTO parcel VALUES (1, 'early')");
         const qint64 early = QDateTime::currentMSecsSinceEpoch();
-        EVENTUALLY_SAYS(m_user->listed(), "early");
+        EVENTUALLY_CONTAINS(m_user->listed(), "early");
         QTabBar *panels = child<QTabWidget>(m_user->pane(), "sidePanels")->tabBar();
         QCOMPARE(panels->tabText(3), "Throughput");
         QTest::mouseClick(panels, Qt::LeftButton, {}, panels->tabRect(3).center());
@@ -114,11 +114,11 @@ private Q_SLOTS:
         EVENTUALLY(QDateTime::currentMSecsSinceEpoch() > early + Apart);
         const qint64 between = (early + QDateTime::currentMSecsSinceEpoch()) / 2;
         m_server.sql("INSERT INTO parcel VALUES (2, 'late')");
-        EVENTUALLY_SAYS(m_user->listed(), "late");
+        EVENTUALLY_CONTAINS(m_user->listed(), "late");
         const qsizetype samples = sampleCount();
         EVENTUALLY(sampleCount() > samples + 1);
         clickButton(m_user->window.currentView(), "Stop");
-        EVENTUALLY_SAYS(m_user->status(), "stopped");
+        EVENTUALLY_CONTAINS(m_user->status(), "stopped");
 
         QWidget *plot = chart->viewport();
         const QPoint end(plot->width() - 1, plot->height() / 2);
@@ -126,7 +126,7 @@ private Q_SLOTS:
         QTest::mousePress(plot, Qt::LeftButton, {}, end - back);
         QTest::mouseMove(plot, end);
         QTest::mouseRelease(plot, Qt::LeftButton, {}, end);
-        EVENTUALLY_SAYS(child<FilterEdit>(m_user->pane())->text(), "time >= ");
+        EVENTUALLY_CONTAINS(child<FilterEdit>(m_user->pane())->text(), "time >= ");
         EVENTUALLY(m_user->listed().contains("late") && !m_user->listed().contains("early"));
     }
 
@@ -142,7 +142,7 @@ private Q_SLOTS:
                 QTest::keyClicks(line, "no_such_option=1");
         }
         clickButton(dialog, "Watch");
-        EVENTUALLY_SAYS(m_user->state(), "unrecognized pgoutput option: no_such_option");
+        EVENTUALLY_CONTAINS(m_user->state(), "unrecognized pgoutput option: no_such_option");
     }
 
     void asksBeforeTakingTheLastSlot()
@@ -150,15 +150,15 @@ private Q_SLOTS:
         m_server.sql("SELECT pg_create_physical_replication_slot('taken_' || n) FROM generate_series(2, "
                      "current_setting('max_replication_slots')::int) AS n");
         m_user->watch(m_server.config(), {});
-        EVENTUALLY_SAYS(m_user->state(), "last free replication slot");
+        EVENTUALLY_CONTAINS(m_user->state(), "last free replication slot");
         clickButton(m_user->pane(), "Take it anyway");
-        EVENTUALLY_SAYS(m_user->state(), "Waiting for changes");
+        EVENTUALLY_CONTAINS(m_user->state(), "Waiting for changes");
     }
 
     void aFullDiskStopsTheWindowsCaptureAndItsExport()
     {
         m_user->watch(m_server.config(), {{.publications = {"everything"}}});
-        EVENTUALLY_SAYS(m_user->state(), "Waiting for changes");
+        EVENTUALLY_CONTAINS(m_user->state(), "Waiting for changes");
         m_server.sql("INSERT INTO parcel SELECT n, md5(n::text) FROM generate_series(1, 5000) AS n");
         EVENTUALLY(m_user->pane()->list()->listing().rowCount() > 5000);
 
@@ -173,15 +173,15 @@ private Q_SLOTS:
         clickButton(m_user->pane(), "export");
         clickButton(child<QDialog>(m_user->pane(), "exportDialog"), "Save to a file…");
         m_user->chooseFile(folder.filePath("all.jsonl"));
-        EVENTUALLY_SAYS(m_user->banner(), "Cannot write");
+        EVENTUALLY_CONTAINS(m_user->banner(), "Cannot write");
         QCOMPARE(QDir(folder.path()).entryList(QDir::Files | QDir::Hidden), QStringList());
 
         m_server.sql("INSERT INTO parcel SELECT n, md5(n::text) FROM generate_series(5001, 50000) AS n");
-        EVENTUALLY_SAYS(m_user->status(), "stopped");
+        EVENTUALLY_CONTAINS(m_user->status(), "stopped");
         VERIFY_CONTAINS(m_user->banner(), "Cannot write");
         EVENTUALLY_COMPARE(m_server.sql("SELECT count(*) FROM pg_replication_slots"), "0");
         QTest::keyClick(m_user->pane()->list()->table(), Qt::Key_Home);
-        EVENTUALLY_SAYS(m_user->listed(), "id=1 ");
+        EVENTUALLY_CONTAINS(m_user->listed(), "id=1 ");
     }
 
     void offersTestDecodingForABacklogOlderThanItsPublication()
@@ -197,8 +197,8 @@ private Q_SLOTS:
 
         m_user->watch(m_server.config(), {{.mode = WatchMode::Copy, .slot = "shipping"}});
         clickButton(m_user->pane(), "Copy it with test_decoding");
-        EVENTUALLY_SAYS(m_user->listed(), "id=1 status=unpublished");
-        EVENTUALLY_SAYS(m_user->listed(), "id=2 status=later");
+        EVENTUALLY_CONTAINS(m_user->listed(), "id=1 status=unpublished");
+        EVENTUALLY_CONTAINS(m_user->listed(), "id=2 status=later");
         QCOMPARE(m_server.sql(position), before);
 
         Watch watch(m_server.uri(), {"--copy-of", "shipping", "--until-caught-up"});

@@ -52,6 +52,18 @@ class StoredSecretsTest : public QObject
         QTest::keyClicks(line("user"), "postgres");
     }
 
+    void connectKeepingThePasswordAskedFor() const
+    {
+        typeProfile();
+        clickButton(page(), "Connect");
+        auto *dialog = child<QDialog>(page(), "passwordDialog");
+        QTest::keyClicks(child<QLineEdit>(dialog), "hunter2");
+        clickButton(dialog, "Keep it in the system keychain");
+        clickButton(dialog, "Connect");
+        EVENTUALLY(isConnected());
+        EVENTUALLY(must(ProfileStore().findByName("shop")).usesKeychain);
+    }
+
     /// -1 while the keyring does not answer.
     static qsizetype storedCount()
     {
@@ -122,14 +134,7 @@ private Q_SLOTS:
     void keepsAPasswordThatWasAskedForUntilTheBoxIsCleared()
     {
         const qsizetype before = storedCount();
-        typeProfile();
-        clickButton(page(), "Connect");
-        auto *dialog = child<QDialog>(page(), "passwordDialog");
-        QTest::keyClicks(child<QLineEdit>(dialog), "hunter2");
-        clickButton(dialog, "Keep it in the system keychain");
-        clickButton(dialog, "Connect");
-        EVENTUALLY(isConnected());
-        EVENTUALLY(must(ProfileStore().findByName("shop")).usesKeychain);
+        connectKeepingThePasswordAskedFor();
 
         startAgain();
         pickSaved();
@@ -145,14 +150,7 @@ private Q_SLOTS:
 
     void reopeningAProfileKeepsThePasswordThatWasJustStored()
     {
-        typeProfile();
-        clickButton(page(), "Connect");
-        auto *dialog = child<QDialog>(page(), "passwordDialog");
-        QTest::keyClicks(child<QLineEdit>(dialog), "hunter2");
-        clickButton(dialog, "Keep it in the system keychain");
-        clickButton(dialog, "Connect");
-        EVENTUALLY(isConnected());
-        EVENTUALLY(must(ProfileStore().findByName("shop")).usesKeychain);
+        connectKeepingThePasswordAskedFor();
 
         m_user->press(Qt::Key_W, Qt::ControlModifier | Qt::ShiftModifier);
         QVERIFY(m_user->window.servers().isEmpty());

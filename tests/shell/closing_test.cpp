@@ -59,7 +59,7 @@ private Q_SLOTS:
         openEveryView(server);
         View *changes = window().openView(server, {"changes"});
         clickButton(changes, "Start");
-        EVENTUALLY_SAYS(m_user->state(), "Waiting for changes");
+        EVENTUALLY_CONTAINS(m_user->state(), "Waiting for changes");
         auto *editor = child<SqlEditor>(window().openView(server, {"query", {{"sql", "SELECT pg_sleep(600)"}}}));
         editor->setFocus();
         m_user->press(Qt::Key_F5, Qt::NoModifier);
@@ -77,13 +77,28 @@ private Q_SLOTS:
         QCOMPARE(m_server.sql("SELECT count(*) FROM pg_replication_slots"), "0");
     }
 
+    void closingAsksUntilTheListIsSaved()
+    {
+        m_user->listen(m_server.config(), "news");
+        m_server.sql("NOTIFY news, 'the only copy'");
+        EVENTUALLY_CONTAINS(m_user->listed(), "the only copy");
+        pressClose();
+        screenshot(child<QMessageBox>(&window()), "close-unsaved");
+        answer("The list of 1 message is not saved", "Cancel");
+        clickButton(m_user->pane(), "save");
+        m_user->chooseFile(m_folder.filePath("news.tusk"));
+        EVENTUALLY_CONTAINS(m_user->banner(), "news.tusk");
+        pressClose();
+        QVERIFY(window().servers().isEmpty());
+    }
+
     void closingDoesNotWaitForASilentServer()
     {
         FaultProxy proxy(m_server);
         m_user->listen(proxy.config(), "news");
         ServerLink &server = *window().currentServer();
         clickButton(window().openView(server, {"changes"}), "Start");
-        EVENTUALLY_SAYS(m_user->state(), "Waiting for changes");
+        EVENTUALLY_CONTAINS(m_user->state(), "Waiting for changes");
         proxy.set({.isStalled = true});
         openEveryView(server);
         const QDeadlineTimer shorterThanAnyTimeOut(10s);
@@ -99,7 +114,7 @@ private Q_SLOTS:
         const ConnectionPtr holder = m_server.connect();
         must(holder->execute("BEGIN; SELECT txid_current()", {}));
         m_user->watch(m_server.config(), {});
-        EVENTUALLY_SAYS(m_user->state(), "Waiting for an open transaction");
+        EVENTUALLY_CONTAINS(m_user->state(), "Waiting for an open transaction");
         pressClose();
         EVENTUALLY_COMPARE(others(), "1");
         QCOMPARE(m_server.sql("SELECT count(*) FROM pg_replication_slots"), "0");
@@ -114,7 +129,7 @@ private Q_SLOTS:
         writeFile(large, readFile(part).first(HeaderSize) + readFile(part).sliced(HeaderSize).repeated(600));
         openCaptureFile(window(), large);
         const QPointer view = window().currentView();
-        EVENTUALLY_SAYS(m_user->listed(), "INSERT");
+        EVENTUALLY_CONTAINS(m_user->listed(), "INSERT");
 
         const QTemporaryDir folder;
         clickButton(m_user->pane(), "export");
@@ -137,7 +152,7 @@ private Q_SLOTS:
         EVENTUALLY(name->isVisible() && name->isEnabled());
         QTest::keyClicks(name, "mine");
         clickButton(&window(), "apply");
-        EVENTUALLY_SAYS(m_user->state(), "Waiting for changes");
+        EVENTUALLY_CONTAINS(m_user->state(), "Waiting for changes");
 
         m_user->press(Qt::Key_Q);
         answer("Slot mine is being consumed", "Cancel");

@@ -13,9 +13,6 @@
 #include <QLineEdit>
 #include <QPointer>
 
-/// Waits until the text has this part, and shows the text if it never does.
-#define EVENTUALLY_SAYS(text, part) QTRY_VERIFY2_WITH_TIMEOUT(QString(text).contains(part), qPrintable(text), 60'000)
-
 namespace Tusk::Testing {
 
 /// A window on show, and what a user does in any of its views.
@@ -76,7 +73,7 @@ public:
             child<QLineEdit>(window.openView(window.addServer("orders", config), {"notifications"}), "newChannel");
         QTest::keyClicks(entry, channel);
         QTest::keyClick(entry, Qt::Key_Return);
-        EVENTUALLY_SAYS(state(), "Waiting for notifications");
+        EVENTUALLY_CONTAINS(state(), "Waiting for notifications");
     }
 
     MainWindow window;

@@ -37,11 +37,11 @@ class HeldBackTest : public QObject
         m_user = std::make_unique<UserAtWindow>();
         m_user->watch(m_server.config(),
                       {{.publications = {"everything"}, .statusInterval = 20ms, .walBudget = walBudget}});
-        EVENTUALLY_SAYS(m_user->state(), "Waiting for changes");
+        EVENTUALLY_CONTAINS(m_user->state(), "Waiting for changes");
         m_server.sql("INSERT INTO t VALUES (0)");
-        EVENTUALLY_SAYS(m_user->listed(), "COMMIT");
+        EVENTUALLY_CONTAINS(m_user->listed(), "COMMIT");
         clickButton(m_user->pane(), "pause");
-        EVENTUALLY_SAYS(m_user->status(), "paused");
+        EVENTUALLY_CONTAINS(m_user->status(), "paused");
     }
 
     /// Its output goes to a pipe that nobody reads. The program holds the reading end itself.
@@ -73,7 +73,7 @@ class HeldBackTest : public QObject
         const QString waiting = "SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'SyncRep'";
         EVENTUALLY_COMPARE(m_server.sql(waiting), "1");
         if (m_user)
-            EVENTUALLY_SAYS(m_user->status(), "7 events");
+            EVENTUALLY_CONTAINS(m_user->status(), "7 events");
         QCOMPARE(m_server.sql("SELECT sync_state, flush_lsn FROM pg_stat_replication"), "async|NULL");
         QCOMPARE(m_server.sql(waiting), "1");
     }
@@ -125,7 +125,7 @@ private Q_SLOTS:
         clickButton(m_user->pane(), "pause");
         clickButton(m_user->pane(), "framing");
         const QAbstractItemModel *model = m_user->pane()->list()->table()->model();
-        EVENTUALLY_SAYS(rowText(model, model->rowCount() - 1), "GAP");
+        EVENTUALLY_CONTAINS(rowText(model, model->rowCount() - 1), "GAP");
     }
 
     void aPausedWindowIsNoSynchronousStandby()

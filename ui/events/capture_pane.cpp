@@ -204,7 +204,15 @@ void CapturePane::removeFramingChoice()
 
 QString CapturePane::lossOnClose() const
 {
-    return m_exportJob->isRunning() ? tr("Events are still being saved or exported. Closing cancels that.") : QString();
+    if (m_exportJob->isRunning())
+        return tr("Events are still being saved or exported. Closing cancels that.");
+    const qint64 unsaved = m_exports->unsavedEvents();
+    if (unsaved == 0)
+        return {};
+    const QString count = m_capture->source().mode == WatchMode::Listen
+                              ? formatCount(unsaved, tr("message"), tr("messages"))
+                              : formatCount(unsaved, tr("event"), tr("events"));
+    return tr("The list of %1 is not saved. Closing discards it.").arg(count);
 }
 
 QString CapturePane::countText() const

@@ -76,11 +76,17 @@ void ExportActions::addCopyEntries(QMenu *menu)
     }
 }
 
-void ExportActions::confirmReplacing(const std::function<void()> &proceed)
+qint64 ExportActions::unsavedEvents() const
 {
     const CapturePtr &capture = m_pane->capture();
     const qint64 events = capture && capture->file().path().isEmpty() ? capture->eventCount() : 0;
-    if (events == 0 || (m_savedCapture.lock() == capture && m_savedEvents == events))
+    return m_savedCapture.lock() == capture && m_savedEvents == events ? 0 : events;
+}
+
+void ExportActions::confirmReplacing(const std::function<void()> &proceed)
+{
+    const qint64 events = unsavedEvents();
+    if (events == 0)
         return proceed();
     const auto save = [this, proceed] { askForFile(Scope::Everything, formats().last(), proceed); };
     askQuestion(

@@ -32,6 +32,8 @@ public:
     QAction *exportAction() const { return m_export; }
     void showDialog(std::optional<Scope> preferred = {});
     void addCopyEntries(QMenu *menu);
+    /// How many events the pane has, unless they are all in a file.
+    qint64 unsavedEvents() const;
     /// Calls `proceed` at once if the pane's events are all in a file; otherwise once they are saved or given up.
     void confirmReplacing(const std::function<void()> &proceed);
 
