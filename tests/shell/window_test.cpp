@@ -3,6 +3,7 @@
 #include "tests/support/program.h"
 #include "ui/shell/main_window.h"
 
+#include <QSignalSpy>
 #include <QSpinBox>
 
 using namespace Tusk;
@@ -55,6 +56,16 @@ private Q_SLOTS:
         QVERIFY(Theme::instance().isDark());
         QVERIFY(Preferences::current().showsUtc);
         QCOMPARE(Preferences::current().pollInterval, interval + 1s);
+    }
+
+    void enterPressesTheButtonThatHasTheFocus()
+    {
+        auto *more = new QPushButton("More", m_window->currentView());
+        const QSignalSpy clicks(more, &QPushButton::clicked);
+        more->show();
+        more->setFocus();
+        QTest::keyClick(more, Qt::Key_Return);
+        QCOMPARE(clicks.size(), 1);
     }
 
     void listsShortcuts()

@@ -23,15 +23,24 @@ FilterEdit::FilterEdit() : m_choices(new QStringListModel(this)), m_completer(ne
     setMaxLength(INT_MAX); // The parser refuses what is too long; Qt would cut it silently.
     m_completer->setWidget(this);
     m_completer->setCompletionMode(QCompleter::UnfilteredPopupCompletion);
-    m_completer->popup()->setFont(font());
-    setLook(m_completer->popup(), "popup");
-    useThemeStyleSheet(m_completer->popup());
-    m_completer->popup()->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    m_completer->popup()->setAccessibleName(tr("Completions"));
     connect(m_completer, qOverload<const QString &>(&QCompleter::activated), this, &FilterEdit::complete);
     connect(this, &QLineEdit::textChanged, this, &FilterEdit::check);
     connect(this, &QLineEdit::textEdited, this,
-            [this](const QString &typed) { typed.isEmpty() ? m_completer->popup()->hide() : offerCompletions(); });
+            [this](const QString &typed) { typed.isEmpty() ? popup()->hide() : offerCompletions(); });
+}
+
+/// Made at its first use, since it needs a style sheet of its own.
+QAbstractItemView *FilterEdit::popup()
+{
+    QAbstractItemView *popup = m_completer->popup();
+    if (popup->styleSheet().isEmpty()) {
+        popup->setFont(font());
+        setLook(popup, "popup");
+        useThemeStyleSheet(popup);
+        popup->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+        popup->setAccessibleName(tr("Completions"));
+    }
+    return popup;
 }
 
 void FilterEdit::setVocabulary(const Vocabulary &vocabulary)
@@ -57,14 +66,14 @@ void FilterEdit::offerCompletions()
     constexpr int PopupWidth = 280;
     const Vocabulary::Completion completion = m_vocabulary.complete(text().first(cursorPosition()));
     if (completion.choices.isEmpty()) {
-        m_completer->popup()->hide();
+        popup()->hide();
         return;
     }
     m_wordStart = int(completion.position);
     m_choices->setStringList(completion.choices);
     const int typedWidth = fontMetrics().horizontalAdvance(text().mid(m_wordStart, cursorPosition() - m_wordStart));
     m_completer->complete({cursorRect().left() - typedWidth, 0, PopupWidth, height()});
-    m_completer->popup()->setCurrentIndex({});
+    popup()->setCurrentIndex({});
 }
 
 void FilterEdit::complete(const QString &choice)
@@ -75,12 +84,12 @@ void FilterEdit::complete(const QString &choice)
 
 bool FilterEdit::focusNextPrevChild(bool next)
 {
-    return !m_completer->popup()->isVisible() && QLineEdit::focusNextPrevChild(next); // Tab completes.
+    return !popup()->isVisible() && QLineEdit::focusNextPrevChild(next); // Tab completes.
 }
 
 void FilterEdit::keyPressEvent(QKeyEvent *event)
 {
-    QAbstractItemView *popup = m_completer->popup();
+    QAbstractItemView *popup = this->popup();
     const bool isEnter = event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter;
     if (popup->isVisible() && isEnter && popup->currentIndex().isValid()) {
         event->ignore(); // The completer takes it.

@@ -4,6 +4,7 @@
 
 #include <QLineEdit>
 
+class QAbstractItemView;
 class QStringListModel;
 
 namespace Tusk {
@@ -36,6 +37,7 @@ protected:
     void paintEvent(QPaintEvent *event) override;
 
 private:
+    QAbstractItemView *popup();
     void offerCompletions();
     void complete(const QString &choice);
 

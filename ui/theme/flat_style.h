@@ -2,8 +2,6 @@
 
 #include "ui/theme/theme.h"
 
-#include <QAbstractButton>
-#include <QKeyEvent>
 #include <QPainter>
 #include <QProxyStyle>
 #include <QStyleOption>
@@ -27,25 +25,6 @@ public:
                   QStyleHintReturn *returned) const override
     {
         return hint == SH_DialogButtonBox_ButtonsHaveIcons ? 0 : QProxyStyle::styleHint(hint, option, widget, returned);
-    }
-
-    using QProxyStyle::polish;
-    void polish(QWidget *widget) override
-    {
-        QProxyStyle::polish(widget);
-        if (widget->inherits("QPushButton") || widget->inherits("QToolButton"))
-            widget->installEventFilter(this);
-    }
-
-    /// Enter presses the button that has the focus, as Space does.
-    bool eventFilter(QObject *watched, QEvent *event) override
-    {
-        auto *button = qobject_cast<QAbstractButton *>(watched);
-        const auto *key = button && event->type() == QEvent::KeyPress ? static_cast<QKeyEvent *>(event) : nullptr;
-        if (!key || (key->key() != Qt::Key_Return && key->key() != Qt::Key_Enter))
-            return QProxyStyle::eventFilter(watched, event);
-        button->click();
-        return true;
     }
 
     void drawPrimitive(PrimitiveElement element, const QStyleOption *option, QPainter *painter,
