@@ -74,8 +74,9 @@ Status checkValue(const QString &name, const QString &value)
     if (keyword->kind == Keyword::Integer && !value.isEmpty() && !isNumber)
         return fail(Error::Kind::Input, tr("%1 must be a whole number, not \"%2\".").arg(name, value));
     const QStringList choices = QString(keyword->choices).split(' ');
-    if (keyword->choices &&
-        !choices.contains(value, keyword->choices == TlsVersions ? Qt::CaseInsensitive : Qt::CaseSensitive))
+    const bool isTlsVersion = keyword->choices == TlsVersions;
+    if (keyword->choices && !(isTlsVersion && value.isEmpty()) &&
+        !choices.contains(value, isTlsVersion ? Qt::CaseInsensitive : Qt::CaseSensitive))
         return fail(Error::Kind::Input, tr("\"%1\" is not a value of %2.").arg(value, name),
                     tr("It takes %1.").arg(choices.join(", ")));
     return {};
@@ -123,6 +124,11 @@ Result<ConnectionConfig> checkKeywords(ConnectionConfig config)
         return fail(Error::Kind::Input, tr("sslnegotiation=direct needs sslmode=require or stricter."));
     if (config.value("min_protocol_version", "3.0") != "3.0" && config.value("max_protocol_version") == "3.0")
         return fail(Error::Kind::Input, tr("min_protocol_version is above max_protocol_version."));
+    // No handshake could succeed, so sslmode=prefer would go on without encryption. The names sort by age.
+    const QString oldestTls = config.value("ssl_min_protocol_version", "TLSv1.2");
+    if (oldestTls.compare(config.value("ssl_max_protocol_version", oldestTls), Qt::CaseInsensitive) > 0)
+        return fail(Error::Kind::Input,
+                    tr("ssl_max_protocol_version is below ssl_min_protocol_version, which is %1.").arg(oldestTls));
     if (config.value("gssencmode") == "require")
         return fail(Error::Kind::Refused,
                     tr("gssencmode=require asks for GSSAPI encryption, which Tuskscope does not support."),

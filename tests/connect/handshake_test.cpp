@@ -137,6 +137,19 @@ private Q_SLOTS:
         QVERIFY(!recorder.sent.join().contains("mistyped"));
     }
 
+    void refusesAnEmptyRangeOfTlsVersions()
+    {
+        const auto openWith = [this](const char *oldest, const char *newest) {
+            return Connection::open(m_secure.config("scram_user", {{"ssl_min_protocol_version", oldest},
+                                                                   {"ssl_max_protocol_version", newest}}),
+                                    {});
+        };
+        VERIFY_CONTAINS(errorText(openWith("", "TLSv1.1")), "is below ssl_min_protocol_version");
+        VERIFY_CONTAINS(errorText(openWith("tlsv1.3", "TLSv1.2")), "is below ssl_min_protocol_version");
+        must(openWith("tlsv1.2", "TLSv1.2"));
+        must(openWith("", ""));
+    }
+
     void cancelsOverTls_data()
     {
         QTest::addColumn<QString>("protocol");
