@@ -63,6 +63,13 @@ const Plugin *findPlugin(const QString &name)
     return found == std::end(KnownPlugins) ? nullptr : found;
 }
 
+/// The server folds only ASCII letters, unless its encoding has one byte to a character.
+QString foldedIdentifier(QString name)
+{
+    std::ranges::transform(name, name.begin(), [](QChar each) { return each.unicode() < 128 ? each.toLower() : each; });
+    return name;
+}
+
 } // namespace
 
 const TableFacts &PluginSetup::factsOf(const Relation &relation) const
@@ -116,7 +123,8 @@ QStringList parsePublicationNames(const QString &option)
     static const QRegularExpression identifier(R"re("((?:[^"]|"")+)"|([^\s,"]+))re");
     QStringList names;
     for (const QRegularExpressionMatch &match : identifier.globalMatch(option))
-        names.append(match.hasCaptured(1) ? match.captured(1).replace("\"\"", "\"") : match.captured(2).toLower());
+        names.append(match.hasCaptured(1) ? match.captured(1).replace("\"\"", "\"")
+                                          : foldedIdentifier(match.captured(2)));
     return names;
 }
 

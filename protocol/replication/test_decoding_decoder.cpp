@@ -49,8 +49,10 @@ void TestDecodingDecoder::readEnd(EventKind kind, Lsn lsn)
 {
     Event &event = addEvent(kind, lsn);
     event.endLsn = lsn;
-    if (m_in.accept(" TXN '") || m_in.accept(" '") || m_in.accept("'") || m_in.accept("E'"))
+    if (m_in.accept(" TXN '") || m_in.accept(" '") || m_in.accept("'"))
         event.name = readQuoted('\'');
+    else if (m_in.accept(" TXN E'") || m_in.accept(" E'") || m_in.accept("E'"))
+        event.name = undoubled(readQuoted('\''), '\\');
     event.xid = readXid();
     if (m_in.accept(" (at ")) {
         event.time = parseServerTime(m_in.takeUntil(")")).value_or(Timestamp());
@@ -165,14 +167,18 @@ std::string_view TestDecodingDecoder::readName()
 
 std::string_view TestDecodingDecoder::readQuoted(char quote)
 {
-    const std::string_view inside = m_in.takeQuoted(quote);
-    if (inside.find(quote) == std::string_view::npos)
-        return toUtf8(inside);
+    return toUtf8(undoubled(m_in.takeQuoted(quote), quote));
+}
+
+std::string_view TestDecodingDecoder::undoubled(std::string_view inside, char doubled)
+{
+    if (inside.find(doubled) == std::string_view::npos)
+        return inside;
     char *const text = allocate(inside.size());
     size_t size = 0;
-    for (size_t at = 0; at < inside.size(); at += inside[at] == quote ? 2 : 1)
+    for (size_t at = 0; at < inside.size(); at += inside[at] == doubled ? 2 : 1)
         text[size++] = inside[at];
-    return toUtf8({text, size});
+    return {text, size};
 }
 
 } // namespace Tusk

@@ -23,6 +23,7 @@ private:
     quint32 readXid();
     std::string_view readName();
     std::string_view readQuoted(char quote);
+    std::string_view undoubled(std::string_view inside, char doubled);
 
     TextScanner m_in;
 };

@@ -11,8 +11,10 @@ UConverter *openConverter(QString encoding)
 {
     if (encoding == "UTF8" || encoding == "SQL_ASCII" || encoding.isEmpty())
         return nullptr;
+    // To ICU, cp874 is IBM's code page, which lacks the euro sign and the punctuation of Microsoft's.
+    encoding.replace("WIN874", "windows-874").replace("WIN", "cp").replace("LATIN7", "ISO-8859-13");
     UErrorCode status = U_ZERO_ERROR;
-    return ucnv_open(qPrintable(encoding.replace("WIN", "cp").replace("LATIN7", "ISO-8859-13")), &status);
+    return ucnv_open(qPrintable(encoding), &status);
 }
 
 Column columnNamed(std::string_view name, std::string_view type)
