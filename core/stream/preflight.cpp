@@ -24,7 +24,13 @@ Result<std::optional<Row>> findSourceSlot(Connection &connection, const WatchOpt
             return fail(Refused,
                         tr("Slot %1 is a physical slot, which holds no row changes to show.").arg(options.slot));
         } else if (row.text("wal_status") == "lost") {
-            return fail(Refused, tr("Slot %1 is lost: the server has removed WAL that it needs.").arg(options.slot),
+            const QString reason = row.isNull("invalidation_reason") && row.isTrue("conflicting")
+                                       ? tr("a conflict with recovery")
+                                       : row.text("invalidation_reason");
+            return fail(Refused,
+                        reason.isEmpty() || reason == "wal_removed"
+                            ? tr("Slot %1 is lost: the server has removed WAL that it needs.").arg(options.slot)
+                            : tr("Slot %1 is lost: the server has invalidated it (%2).").arg(options.slot, reason),
                         tr("Its pending changes are gone. Watch live instead."));
         } else {
             return row;
