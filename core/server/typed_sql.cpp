@@ -41,6 +41,17 @@ QList<Statement> pipelineOf(const Statement &script)
     return statements;
 }
 
+/// We send and read UTF-8 whatever the session is set to, so the server would convert it wrongly both ways.
+void warnOfClientEncoding(const Connection &connection)
+{
+    const QString encoding = connection.parameter("client_encoding");
+    if (!connection.onNotice || QStringList{"UTF8", "UNICODE", "SQL_ASCII"}.contains(encoding))
+        return;
+    connection.onNotice({{{'V', "WARNING"},
+                          {'M', tr("client_encoding is now %1, but Tuskscope sends and reads UTF-8.").arg(encoding)},
+                          {'H', tr("Text outside ASCII will be read and written wrongly until you reset it.")}}});
+}
+
 } // namespace
 
 Status runTypedSql(Connection &connection, const Statement &statement, ResultHandler &handler,
@@ -52,14 +63,18 @@ Status runTypedSql(Connection &connection, const Statement &statement, ResultHan
     connection.hasSessionState = connection.hasSessionState || facts.mayChangeSession;
 
     const bool isScript = statement.parameters.isEmpty() && statement.binaryColumns.isEmpty();
-    return withRetries(connection, handler, facts.isKnownReadOnly ? policy.retries : Retries{.count = 0}, context,
-                       [&](ResultHandler &results) {
-                           return withTimeLimit(
-                               connection, statement.sql, policy.timeLimit, context, [&](const Context &limited) {
-                                   return isScript ? connection.run(statement.sql, results, limited)
-                                                   : connection.run(pipelineOf(statement), results, limited);
-                               });
-                       });
+    const QString earlierEncoding = connection.parameter("client_encoding");
+    Status outcome = withRetries(
+        connection, handler, facts.isKnownReadOnly ? policy.retries : Retries{.count = 0}, context,
+        [&](ResultHandler &results) {
+            return withTimeLimit(connection, statement.sql, policy.timeLimit, context, [&](const Context &limited) {
+                return isScript ? connection.run(statement.sql, results, limited)
+                                : connection.run(pipelineOf(statement), results, limited);
+            });
+        });
+    if (connection.parameter("client_encoding") != earlierEncoding)
+        warnOfClientEncoding(connection);
+    return outcome;
 }
 
 } // namespace Tusk

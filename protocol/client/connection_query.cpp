@@ -39,7 +39,9 @@ public:
             if (frame.tag == ReadyForQueryTag) {
                 TUSK_TRY(state, parseReadyForQuery(frame.body));
                 m_connection.m_transactionState = state;
-                return {};
+                if (isLastReady())
+                    return {};
+                continue;
             }
             if (frame.tag == CopyBothResponseTag && expectsCopyBoth)
                 return {};
@@ -79,8 +81,21 @@ public:
     QList<quint32> parameterTypes;
 
 private:
+    /// A COPY that fails before it reads anything answers both of our Syncs, and one that fails later only the second.
+    /// So after a failure, the answer to an empty query marks the end.
+    bool isLastReady()
+    {
+        if (std::exchange(m_hasSyncedTwice, false) && (serverError || m_isAbandoned)) {
+            m_connection.transport().send(Frontend::query(""));
+            m_awaitsEmptyAnswer = true;
+        }
+        return !m_awaitsEmptyAnswer;
+    }
+
     Status handle(const Frame &frame, const Context &context)
     {
+        if (m_awaitsEmptyAnswer) [[unlikely]]
+            m_awaitsEmptyAnswer = frame.tag != EmptyQueryResponseTag && frame.tag != ErrorResponseTag;
         if (m_isAbandoned && frame.tag != ErrorResponseTag && frame.tag != CopyInResponseTag) [[unlikely]] {
             m_isCutShort = m_isCutShort || frame.tag == DataRowTag || frame.tag == CopyDataTag;
             if (m_isCutShort)
@@ -173,8 +188,10 @@ private:
         if (!sent && !serverError)
             serverError = sent.error();
         transport.send(sent ? Frontend::copyDone() : Frontend::copyFail(sent.error().message.toUtf8()));
-        if (m_request.isExtended) // The server ignored our Sync while it was copying.
+        if (m_request.isExtended) { // The server ignored our Sync while it was copying.
             transport.send(Frontend::sync());
+            m_hasSyncedTwice = true;
+        }
     }
 
     Connection &m_connection;
@@ -182,6 +199,8 @@ private:
     ResultHandler &m_handler;
     bool m_isAbandoned = false;
     bool m_isCutShort = false; ///< The handler has missed something.
+    bool m_hasSyncedTwice = false;
+    bool m_awaitsEmptyAnswer = false;
     std::vector<RawValue> m_values;
     qsizetype m_columnCount = -1;
 };

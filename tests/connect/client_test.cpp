@@ -54,6 +54,32 @@ private Q_SLOTS:
 
     void init() { m_server.sql("TRUNCATE t; ALTER SEQUENCE s RESTART"); }
 
+    void staysInStepAfterAFailedCopy_data()
+    {
+        QTest::addColumn<QString>("table");
+        QTest::newRow("before the server reads") << "conflicting";
+        QTest::newRow("after the server reads") << "t";
+    }
+
+    void staysInStepAfterAFailedCopy()
+    {
+        QFETCH(QString, table);
+        const ConnectionPtr connection = m_server.connect();
+        QVERIFY(!connection->queryPipeline({Statement{"COPY " + table + " FROM STDIN"}}, {}));
+        QCOMPARE(must(typed(*connection, "SELECT 'next'")), "next");
+    }
+
+    void warnsOfAnotherClientEncoding()
+    {
+        QStringList warnings;
+        const ConnectionPtr connection = m_server.connect();
+        connection->onNotice = [&](const ServerMessage &notice) { warnings.append(notice.message()); };
+        for (const char *sql : {"SET client_encoding = 'LATIN1'", "SELECT 1", "RESET client_encoding"})
+            must(typed(*connection, sql));
+        QCOMPARE(warnings.size(), 1);
+        VERIFY_CONTAINS(warnings[0], "client_encoding is now LATIN1");
+    }
+
     void transfersByteaInBinary()
     {
         struct Bytes : ResultHandler
