@@ -101,10 +101,11 @@ public:
             endResetModel();
             return false;
         }
-        const QList<GridRow> old = std::exchange(m_rows, std::move(rows));
+        // A row at a time: the proxy places a changed row by searching the others, which must still be in order.
         for (int row = 0; row < m_rows.size(); ++row) {
+            const GridRow old = std::exchange(m_rows[row], std::move(rows[row]));
             for (int column = 0; column < m_columns.size(); ++column) {
-                if (cellOf(old[row], column) != cellOf(m_rows.at(row), column))
+                if (cellOf(old, column) != cellOf(m_rows.at(row), column))
                     Q_EMIT dataChanged(index(row, column), index(row, column));
             }
         }
