@@ -79,7 +79,7 @@ QWidget *QueryView::createTools()
         action->setToolTip(QString("%1 (%2)").arg(text, keys.toString(QKeySequence::NativeText)));
         tools->addButton(action, Qt::ToolButtonIconOnly);
     };
-    add("plus", tr("New tab"), QKeySequence::AddTab, [this] { addTab()->setFocus(); });
+    add("plus", tr("New tab"), Qt::CTRL | Qt::Key_T, [this] { addTab()->setFocus(); });
     add("folder", tr("Open SQL file"), QKeySequence::Open, [this] {
         chooseFileToOpen(this, tr("Open SQL"), tr("SQL (*.sql);;All files (*)"),
                          [this](const QString &path) { load(blankTab(), path); });
