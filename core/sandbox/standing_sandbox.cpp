@@ -34,7 +34,8 @@ Status stopCluster(const Cluster &cluster, const Context &context)
             return {};
         TUSK_CHECK(context.check());
     }
-    return fail(Error::Kind::Refused, tr("The server in %1 (process %2) did not stop.").arg(cluster.folder).arg(pid));
+    return fail(Error::Kind::Refused,
+                tr("The server in %1 (process %2) did not stop.").arg(cluster.folder, QString::number(pid)));
 }
 
 Status startCluster(const Cluster &cluster, const SandboxOptions &options, const Context &context)
