@@ -1,6 +1,7 @@
 #include "core/query/console_files.h"
 
 #include "core/sql/mask.h"
+#include "core/text/whole_file.h"
 
 #include <QCryptographicHash>
 #include <QDir>
@@ -43,7 +44,7 @@ Status writeItems(const QString &path, const QJsonArray &items)
     const QJsonObject json = {{"version", ConsoleFileVersion}, {"items", items}};
     QSaveFile file(path);
     if (!file.open(QFile::WriteOnly) || !file.setPermissions(QFile::ReadOwner | QFile::WriteOwner) ||
-        file.write(QJsonDocument(json).toJson()) < 0 || !file.commit())
+        file.write(QJsonDocument(json).toJson()) < 0 || !commitWhole(file))
         return fail(Error::Kind::File, tr("Cannot write %1: %2.").arg(path, file.errorString()));
     return {};
 }

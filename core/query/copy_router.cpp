@@ -1,5 +1,7 @@
 #include "core/query/copy_router.h"
 
+#include "core/text/whole_file.h"
+
 #include <QBuffer>
 #include <QDir>
 
@@ -103,7 +105,7 @@ Status CopyRouter::writePending()
 Status CopyRouter::complete(const QString &tag)
 {
     TUSK_CHECK(writePending());
-    if (m_target && !m_target->commit())
+    if (m_target && !commitWhole(*m_target))
         return cannotWrite(*m_target);
     m_target.reset();
     m_source.reset();

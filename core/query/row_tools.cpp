@@ -1,6 +1,7 @@
 #include "core/query/row_tools.h"
 
 #include "core/text/units.h"
+#include "core/text/whole_file.h"
 #include "protocol/base/text.h"
 
 #include <QSaveFile>
@@ -91,7 +92,7 @@ Status exportRows(const RowStorePtr &rows, TableFormat format, const QString &pa
     const auto write = [&](std::string_view piece) { return check(file.write(piece.data(), std::ssize(piece)) >= 0); };
     TUSK_CHECK(check(file.open(QFile::WriteOnly)));
     TUSK_CHECK(writeRows(rows, RowSelection::all(*rows), TableWriter(format, write), context));
-    return check(file.commit());
+    return check(commitWhole(file));
 }
 
 QList<QStringList> rowsAsText(const RowStorePtr &rows, qint64 limit)

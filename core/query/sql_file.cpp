@@ -1,6 +1,7 @@
 #include "core/query/sql_file.h"
 
 #include "core/text/units.h"
+#include "core/text/whole_file.h"
 
 #include <QFile>
 #include <QSaveFile>
@@ -31,7 +32,7 @@ Result<QString> readSqlFile(const QString &path, qint64 limit)
 Status writeSqlFile(const QString &path, const QString &sql)
 {
     QSaveFile file(path);
-    if (!file.open(QFile::WriteOnly) || file.write(sql.toUtf8()) < 0 || !file.commit())
+    if (!file.open(QFile::WriteOnly) || file.write(sql.toUtf8()) < 0 || !commitWhole(file))
         return fail(Error::Kind::File, tr("Cannot write %1: %2.").arg(path, file.errorString()));
     return {};
 }

@@ -1,5 +1,7 @@
 #include "core/sandbox/sandbox_folder.h"
 
+#include "core/text/whole_file.h"
+
 #include <QJsonDocument>
 #include <QJsonObject>
 #include <QSaveFile>
@@ -16,7 +18,7 @@ Status writePrivately(const QString &path, const QByteArray &bytes)
 {
     QSaveFile file(path);
     if (!file.open(QFile::WriteOnly) || !file.setPermissions(QFile::ReadOwner | QFile::WriteOwner) ||
-        file.write(bytes) < 0 || !file.commit())
+        file.write(bytes) < 0 || !commitWhole(file))
         return fail(Error::Kind::File, tr("Cannot write %1: %2.").arg(path, file.errorString()));
     return {};
 }

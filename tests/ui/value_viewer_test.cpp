@@ -74,6 +74,21 @@ private Q_SLOTS:
             screenshot(&viewer, "value-json");
     }
 
+    void scrollsToTheEndOfALongArrayThatOtherFieldsFollow()
+    {
+        ValueViewer viewer;
+        viewer.resize(520, 260);
+        viewer.show();
+        viewer.setValue("{\"items\": [" + QByteArray("0,").repeated(7999) + "0], \"last\": 1}", "json");
+        auto *tree = child<QTreeView>(&viewer);
+        const QModelIndex items = tree->model()->index(0, 0);
+        const auto scrollOn = [&] {
+            tree->scrollToBottom();
+            return tree->model()->rowCount(items);
+        };
+        QTRY_COMPARE(scrollOn(), 8000);
+    }
+
     void decodesBothFormsOfBytea()
     {
         QCOMPARE(decodeBytea("\\x005cff41"), QByteArray("\0\\\xff"

@@ -1,6 +1,7 @@
 #include "ui/slots/history_panel.h"
 
 #include "core/text/units.h"
+#include "core/text/whole_file.h"
 #include "ui/charts/time_chart.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/basics.h"
@@ -185,7 +186,7 @@ void HistoryPanel::exportPng(const QString &path)
 {
     const auto write = [path, image = m_chartArea->grab().toImage()] {
         QSaveFile file(path);
-        return file.open(QFile::WriteOnly) && image.save(&file, "PNG") && file.commit();
+        return file.open(QFile::WriteOnly) && image.save(&file, "PNG") && commitWhole(file);
     };
     whenDone(QtConcurrent::run(write), this, [this, path](bool isWritten) {
         if (!isWritten)

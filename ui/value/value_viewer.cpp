@@ -2,6 +2,7 @@
 
 #include "core/server/worker.h"
 #include "core/text/units.h"
+#include "core/text/whole_file.h"
 #include "core/value/visible_text.h"
 #include "ui/theme/theme.h"
 #include "ui/value/hex_view.h"
@@ -15,6 +16,7 @@
 #include <QHeaderView>
 #include <QPlainTextEdit>
 #include <QSaveFile>
+#include <QScrollBar>
 #include <QStackedWidget>
 #include <QTabBar>
 #include <QTreeView>
@@ -24,6 +26,19 @@ namespace Tusk {
 
 /// As much as QPlainTextEdit lays out at once without a pause.
 constexpr qsizetype TextPageSize = 32 << 10;
+
+/// QTreeView fetches more only for the group at its very end, so one in the middle would look complete too early.
+static void fetchGroupEndingInSight(QTreeView &tree)
+{
+    QAbstractItemModel &model = *tree.model();
+    for (QModelIndex row = tree.indexAt({0, 0});
+         row.isValid() && tree.visualRect(row).top() < tree.viewport()->height(); row = tree.indexBelow(row)) {
+        for (QModelIndex node = row; node.isValid(); node = node.parent()) {
+            if (node.row() == model.rowCount(node.parent()) - 1 && model.canFetchMore(node.parent()))
+                return model.fetchMore(node.parent());
+        }
+    }
+}
 
 ValueViewer::ValueViewer(QWidget *parent)
     : QWidget(parent), m_forms(new QStackedWidget), m_textView(new QPlainTextEdit), m_treeView(new QTreeView),
@@ -45,6 +60,9 @@ ValueViewer::ValueViewer(QWidget *parent)
         QApplication::clipboard()->setText(m_treeView->currentIndex().siblingAtColumn(1).data(Qt::EditRole).toString());
     });
     offerActionsAsMenu(m_treeView);
+    connect(
+        m_treeView->verticalScrollBar(), &QScrollBar::valueChanged, this,
+        [this] { fetchGroupEndingInSight(*m_treeView); }, Qt::QueuedConnection);
 
     m_absent->setAlignment(Qt::AlignCenter);
     m_absent->setWordWrap(true);
@@ -170,7 +188,7 @@ void ValueViewer::save()
     chooseFileToSave(this, tr("Save the value"), {}, [this, bytes = m_hexView->bytes()](const QString &path) {
         const auto write = [path, bytes] {
             QSaveFile file(path);
-            return file.open(QFile::WriteOnly) && file.write(bytes) == bytes.size() && file.commit()
+            return file.open(QFile::WriteOnly) && file.write(bytes) == bytes.size() && commitWhole(file)
                        ? tr("Saved")
                        : tr("Not saved: %1").arg(file.errorString());
         };
