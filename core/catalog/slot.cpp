@@ -60,11 +60,14 @@ Sender senderOf(const Row &row)
 
 QString slotsSql(int serverVersion)
 {
+    // A promoted standby leaves synced set on slots that nothing syncs any more.
     return QString("SELECT *, age(s.xmin) AS xmin_age, age(s.catalog_xmin) AS catalog_xmin_age%1, "
                    "(SELECT coalesce(nullif(application_name, ''), pg_get_userbyid(usesysid)) "
                    "FROM pg_catalog.pg_stat_get_activity(s.active_pid) WHERE pid = s.active_pid) AS holder "
                    "FROM pg_catalog.pg_replication_slots s%2 ORDER BY slot_name")
-        .arg(serverVersion >= 170000 ? ", extract(epoch FROM clock_timestamp() - inactive_since) AS inactive_for" : "",
+        .arg(serverVersion >= 170000 ? ", extract(epoch FROM clock_timestamp() - inactive_since) AS inactive_for, "
+                                       "synced AND pg_is_in_recovery() AS is_synced"
+                                     : "",
              serverVersion >= 140000 ? " LEFT JOIN pg_catalog.pg_stat_replication_slots USING (slot_name)" : "");
 }
 
@@ -90,7 +93,7 @@ Slot slotOf(const Row &row, const QList<Sender> &senders, Lsn position, Lsn walE
               .invalidationReason = row.text("invalidation_reason"),
               .twoPhase = flag("two_phase"),
               .failover = flag("failover"),
-              .synced = flag("synced"),
+              .synced = flag("is_synced"),
               .conflicting = flag("conflicting"),
               .twoPhaseAt = row.lsn("two_phase_at")};
     for (const char *counter : Slot::CounterNames) {
