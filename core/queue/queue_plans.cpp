@@ -47,12 +47,6 @@ Result<ChangePlan> planQueueInit(Connection &connection, const QString &table, c
     else
         plan.statements.append(QString(QueueTableDefinition).arg(name, newUuidSql(connection)));
 
-    if (!queue.hasIndex) {
-        const bool sparesWriters = queue.exists && !queue.isPartitioned;
-        plan.mode = sparesWriters ? ChangePlan::Mode::OneByOne : ChangePlan::Mode::Transaction;
-        plan.statements.append(
-            QString("CREATE INDEX %1ON %2 (channel, created_at)").arg(sparesWriters ? "CONCURRENTLY " : "", name));
-    }
     if (!queue.notifies) {
         const bool hasId = !queue.exists || queue.hasId();
         const QString function =
@@ -62,6 +56,15 @@ Result<ChangePlan> planQueueInit(Connection &connection, const QString &table, c
         plan.statements.append(
             QString("CREATE TRIGGER tuskscope_queue_notify AFTER INSERT ON %1\n    FOR EACH ROW EXECUTE PROCEDURE %2()")
                 .arg(name, function));
+    }
+    if (!queue.hasIndex) {
+        const bool sparesWriters = queue.exists && !queue.isPartitioned;
+        plan.mode = sparesWriters ? ChangePlan::Mode::OneByOne : ChangePlan::Mode::Transaction;
+        // The build waits for older transactions, and would leave an invalid index behind if it gave up.
+        if (sparesWriters)
+            plan.statements.append("RESET lock_timeout");
+        plan.statements.append(
+            QString("CREATE INDEX %1ON %2 (channel, created_at)").arg(sparesWriters ? "CONCURRENTLY " : "", name));
     }
     if (plan.statements.isEmpty())
         plan.notes.append(tr("%1 has all that a queue needs, so nothing changes.").arg(queue.label()));

@@ -51,6 +51,20 @@ private Q_SLOTS:
         QCOMPARE(fetched({"first", "--from", "yesterday"}), "1");
     }
 
+    void initOutwaitsAnOlderTransaction()
+    {
+        m_server.sql("CREATE TABLE busy (channel text, data json, created_at timestamptz)");
+        const ConnectionPtr report = m_server.connect();
+        must(report->execute("BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT 1", {}));
+        Program init(queue({"init", "--table", "public.busy"}));
+        QTRY_COMPARE_WITH_TIMEOUT(m_server.sql("SELECT count(*) FROM pg_stat_activity WHERE state = 'active' AND query "
+                                               "LIKE 'CREATE INDEX%' AND now() - query_start > '2.5s'"),
+                                  "1", 20'000);
+        must(report->execute("COMMIT", {}));
+        QCOMPARE(init.finish(), 0);
+        QCOMPARE(m_server.sql("SELECT indisvalid FROM pg_index WHERE indrelid = 'busy'::regclass"), "t");
+    }
+
     void fetchesByTimeAndData()
     {
         m_server.sql(R"(INSERT INTO queue.message (channel, data, created_at) VALUES
