@@ -161,7 +161,10 @@ private:
             for (const SubscriptionTable &table : tables)
                 copied.insert(isCopied(table) || table.state == 'f' ? table.oid : 0);
             TUSK_TRY(workers,
-                     inspect(*subscriber, "SELECT relid FROM pg_stat_subscription WHERE relid IS NOT NULL", context));
+                     inspect(*subscriber,
+                             QString("SELECT relid FROM pg_stat_subscription WHERE subid = %1 AND relid IS NOT NULL")
+                                 .arg(later->oid),
+                             context));
             for (const Row &row : workers) {
                 if (const Schema::Table *table = facts.subscriber->schema.table(row.text("relid").toUInt()))
                     link.withCopyWorker.insert(table->sqlName());

@@ -12,7 +12,8 @@ FROM pg_class AS c WHERE c.oid = ANY (%2::oid[]) AND EXISTS (SELECT FROM pg_role
 
 // From PostgreSQL 16 the worker acts as each table's owner, unless the subscription runs as its own.
 constexpr auto CannotWriteSql = R"(SELECT * FROM (SELECT c.oid, actor.rolname AS actor, %3 AS may_switch,
-  (SELECT string_agg(p, ', ') FROM unnest(%4::text[]) AS p WHERE NOT has_table_privilege(actor.oid, c.oid, p)) AS lacking,
+  (SELECT string_agg(p, ', ') FROM unnest(%4::text[] || CASE WHEN c.oid = ANY (%5::oid[]) THEN '{TRUNCATE}'::text[] END)
+   AS p WHERE NOT has_table_privilege(actor.oid, c.oid, p)) AS lacking,
   relrowsecurity AND NOT actor.rolsuper AND NOT actor.rolbypassrls
     AND (relforcerowsecurity OR NOT pg_has_role(actor.oid, relowner, 'USAGE')) AS is_filtered
   FROM pg_subscription_rel JOIN pg_class AS c ON c.oid = srrelid JOIN pg_roles AS actor ON actor.rolname = %2
@@ -43,6 +44,22 @@ Result<QList<MissingRight>> readingRights(Connection &publisher, const Schema &s
     return missing;
 }
 
+/// Most publications send truncations and few tables get one, so only a pending one calls for the right.
+SqlValues truncatedTables(const Facts &facts, const Subscription &subscription)
+{
+    SqlValues oids;
+    const Backlog *backlog = facts.backlogOf(subscription.slotName);
+    if (!backlog)
+        return oids;
+    for (const PendingChange &change : backlog->changes) {
+        const Schema::Table *table =
+            change.kind == EventKind::Truncate ? facts.subscriber->schema.table(change.table()) : nullptr;
+        if (table)
+            oids.append(QString::number(table->oid));
+    }
+    return oids;
+}
+
 Result<QList<MissingRight>> writingRights(Connection &subscriber, const Facts &facts, const Subscription &subscription,
                                           const Context &context)
 {
@@ -65,7 +82,8 @@ Result<QList<MissingRight>> writingRights(Connection &subscriber, const Facts &f
                            QString(CannotWriteSql)
                                .arg(QString::number(subscription.oid), switches ? "pg_get_userbyid(relowner)" : owner,
                                     switches ? QString("pg_has_role(%1, relowner, 'SET')").arg(owner) : "true",
-                                    arrayLiteral(SqlValues(rights.begin(), rights.end()))),
+                                    arrayLiteral(SqlValues(rights.begin(), rights.end())),
+                                    arrayLiteral(truncatedTables(facts, subscription))),
                            context));
     QList<MissingRight> missing;
     for (const Row &row : rows) {

@@ -10,7 +10,7 @@ constexpr auto SettingsSql = R"(SELECT name, CASE WHEN unit IN ('kB', '8kB', 'MB
   THEN pg_size_bytes(current_setting(name))::text ELSE setting END AS value FROM pg_settings
 WHERE name IN ('max_wal_size', 'wal_keep_size', 'wal_keep_segments', 'wal_segment_size', 'logical_decoding_work_mem',
   'archive_mode', 'autovacuum_freeze_max_age', 'vacuum_freeze_min_age', 'synchronized_standby_slots',
-  'max_notify_queue_pages', 'max_logical_replication_workers', 'max_sync_workers_per_subscription'))";
+  'max_notify_queue_pages', 'max_logical_replication_workers', 'max_sync_workers_per_subscription', 'archive_library'))";
 
 constexpr auto ActivitySql = R"(SELECT pid, usename, application_name, datname, backend_type, state, wait_event,
   backend_xid, age(backend_xid) AS xid_age, xact_start, extract(epoch FROM now() - xact_start) AS seconds,
@@ -22,7 +22,8 @@ WHERE pid <> pg_backend_pid() ORDER BY xact_start, pid)";
 constexpr auto PreparedSql = R"(SELECT gid, transaction, age(transaction) AS xid_age, owner, database,
   extract(epoch FROM now() - prepared) AS seconds,
   (SELECT json_agg(held.relation) FROM pg_locks AS own JOIN pg_locks AS held USING (virtualtransaction)
-   WHERE own.transactionid = transaction AND own.pid IS NULL AND held.relation IS NOT NULL) AS tables
+   WHERE own.transactionid = transaction AND own.pid IS NULL AND held.relation IS NOT NULL
+     AND held.database = (SELECT oid FROM pg_database WHERE datname = current_database())) AS tables
 FROM pg_prepared_xacts ORDER BY prepared)";
 
 // The command itself may hold a secret.

@@ -29,7 +29,7 @@ ORDER BY indisprimary DESC, indexrelid)";
 constexpr auto ChecksSql =
     R"(SELECT conname::text, concat('NOT (', bound, ') OR ', pg_get_expr(conbin, conrelid)) AS condition,
   format('ALTER TABLE %s DROP CONSTRAINT %I;', conrelid::regclass, conname) AS drop
-FROM tree JOIN pg_constraint ON conrelid = id WHERE contype = 'c' AND (bound = 'true' OR coninhcount = 0)
+FROM tree JOIN pg_constraint ON conrelid = id WHERE contype = 'c' AND %1 AND (bound = 'true' OR coninhcount = 0)
 UNION ALL SELECT '', coalesce(string_agg('(' || bound || ')', ' OR ') FILTER (WHERE relkind <> 'p'), 'false'), ''
 FROM tree JOIN pg_class AS c ON c.oid = id HAVING bool_or(relkind = 'p'))";
 
@@ -56,7 +56,8 @@ Result<TableRules> TableRules::read(Connection &connection, const Schema::Table 
     const QString uniques =
         QString(UniquesSql)
             .arg(version >= 110000 ? "indnkeyatts" : "indnatts", version >= 150000 ? "indnullsnotdistinct" : "false");
-    TUSK_TRY(results, inspectAll(connection, {tree + uniques, tree + ChecksSql}, context));
+    const QString checks = QString(ChecksSql).arg(version >= 180000 ? "conenforced" : "true");
+    TUSK_TRY(results, inspectAll(connection, {tree + uniques, tree + checks}, context));
     TableRules rules;
     for (const Row &row : results[0].rows) {
         const QStringList terms = row.textList("terms");

@@ -46,7 +46,8 @@ LEFT JOIN pg_inherits ON relispartition AND inhrelid = c.oid WHERE %1 ORDER BY n
         QString(R"(SELECT string_agg(attrelid::text, ' ') AS tables, attname, attnum, atttypid, atttypmod,
   format_type(atttypid, atttypmod) AS type, (SELECT collname FROM pg_collation AS l WHERE l.oid = attcollation),
   atttypid IN (SELECT enumtypid FROM pg_enum) AS is_enum, attnotnull,
-  atthasdef OR attidentity <> '' AS has_default, %1 AS generated
+  atthasdef OR attidentity <> '' OR atttypid IN (SELECT oid FROM pg_type WHERE typdefault IS NOT NULL) AS has_default,
+  %1 AS generated
 FROM pg_attribute JOIN pg_class AS c ON c.oid = attrelid WHERE attnum > 0 AND NOT attisdropped AND %2 AND %3
 GROUP BY attnum, atttypid, attname, atttypmod, attcollation, attnotnull, has_default, generated ORDER BY attnum)")
             .arg(version >= 12 ? "attgenerated" : "''", UserTable,
@@ -153,7 +154,8 @@ Result<Schema> Schema::read(Connection &connection, Detail detail, const Context
     // Spelling a filter out does lock its table.
     TUSK_TRY(filters, inspect(connection, R"(SELECT prpubid, prrelid, pg_get_expr(prqual, prrelid) AS filter
 FROM pg_publication_rel WHERE prqual IS NOT NULL
-  AND prrelid NOT IN (SELECT relation FROM pg_locks WHERE mode = 'AccessExclusiveLock' AND relation IS NOT NULL))",
+  AND prrelid NOT IN (SELECT relation FROM pg_locks WHERE mode = 'AccessExclusiveLock' AND relation IS NOT NULL
+    AND database = (SELECT oid FROM pg_database WHERE datname = current_database())))",
                               context));
     for (const Row &row : filters) {
         if (publicationByOid.contains(oidIn(row, "prpubid")))

@@ -1,4 +1,5 @@
 #include "core/doctor/report.h"
+#include "core/doctor/rules/rules.h"
 #include "core/notify/notify_source.h"
 #include "tests/doctor/scenario_stage.h"
 #include "tests/support/program.h"
@@ -80,6 +81,58 @@ private Q_SLOTS:
         QCOMPARE(skip.discarded.size(), 1);
         m_stage.subscriber.sql(skip.discarded.join('\n'));
         QCOMPARE(m_stage.subscriber.sql("SELECT * FROM item WHERE id = 4"), "4|d|40");
+    }
+
+    void emptiesNoTableThatTwoPhaseKeepsFromBeingCopied()
+    {
+        SKIP_BEFORE_VERSION(m_stage.publisher, 15);
+        m_stage.play("subscription-not-refreshed");
+        const QString source = m_stage.subscriber.sql("SELECT subconninfo FROM pg_subscription");
+        m_stage.subscriber.sql("DROP SUBSCRIPTION shipping_sub");
+        m_stage.publisher.sql("ALTER PUBLICATION shipping DROP TABLE courier");
+        m_stage.subscriber.sql(QString("CREATE SUBSCRIPTION shipping_sub CONNECTION %1 PUBLICATION shipping "
+                                       "WITH (two_phase, copy_data = false)")
+                                   .arg(quoteLiteral(source)));
+        QTRY_COMPARE_WITH_TIMEOUT(m_stage.subscriber.sql("SELECT subtwophasestate FROM pg_subscription"), "e", 30'000);
+        m_stage.subscriber.sql("INSERT INTO courier VALUES (9, 'local')");
+        m_stage.publisher.sql("ALTER PUBLICATION shipping ADD TABLE courier");
+        const QString report = reportText(m_stage.waitForFinding("subscription-not-refreshed"));
+        VERIFY_CONTAINS(report, "two_phase");
+        VERIFY_CONTAINS(report, "REFRESH PUBLICATION WITH (copy_data = false)");
+        QVERIFY2(!report.contains("TRUNCATE"), qPrintable(report));
+    }
+
+    void blamesNothingThatTheSubscriberAccepts_data()
+    {
+        QTest::addColumn<int>("version");
+        QTest::addColumn<QString>("change");
+        QTest::newRow("a domain's default")
+            << 10 << "CREATE DOMAIN site AS text DEFAULT 'here'; ALTER TABLE parcel ADD site site NOT NULL";
+        QTest::newRow("a check that is not enforced") << 18 << "ALTER TABLE parcel ADD CHECK (id < 10) NOT ENFORCED";
+    }
+
+    void blamesNothingThatTheSubscriberAccepts()
+    {
+        QFETCH(int, version);
+        QFETCH(QString, change);
+        SKIP_BEFORE_VERSION(m_stage.publisher, version);
+        m_stage.play("healthy");
+        QVERIFY(m_stage.becomesSame("parcel"));
+        QTRY_COMPARE_WITH_TIMEOUT(m_stage.subscriber.sql("SELECT bool_and(srsubstate = 'r') FROM pg_subscription_rel"),
+                                  "t", 30'000);
+        m_stage.subscriber.sql("ALTER SUBSCRIPTION shipping_sub DISABLE; " + change);
+        QTRY_COMPARE(m_stage.subscriber.sql("SELECT count(pid) FROM pg_stat_subscription"), "0");
+        m_stage.publisher.sql("INSERT INTO parcel VALUES (10, '', '')");
+        QCOMPARE(idsOf(m_stage.diagnose().findings), "subscription-disabled");
+    }
+
+    void tellsLostWalFromAConflictWhenNoReasonIsGiven()
+    {
+        Facts facts;
+        facts.publisher.state.slots = {
+            {.name = "behind", .walStatus = "lost", .conflicting = true},
+            {.name = "conflicted", .restart = Lsn{1}, .walStatus = "lost", .conflicting = true}};
+        QCOMPARE(idsOf(lostSlotRule(facts)), "slot-lost-wal-limit, slot-invalidated");
     }
 
     void saysWhenTheSlotCannotBeCopied()

@@ -26,9 +26,11 @@ Fix advanceIdleSlot(const Facts &facts, const Slot &slot, const Backlog &backlog
                 "that confirms the position in keepalive messages, or a regular write to a published table.")};
 }
 
-bool canAdvance(const Slot &slot, const Backlog *backlog)
+bool canAdvance(const Facts &facts, const Slot &slot, const Backlog *backlog)
 {
-    return backlog && backlog->isEmpty() && slot.plugin == "pgoutput" && !backlog->publications.isEmpty();
+    // A standby refuses pg_current_wal_flush_lsn().
+    return !facts.publisher.state.server.isStandby && backlog && backlog->isEmpty() && slot.plugin == "pgoutput" &&
+           !backlog->publications.isEmpty();
 }
 
 void describeAbsent(Finding &finding, const Facts &facts, const Slot &slot, const Backlog *backlog)
@@ -38,7 +40,7 @@ void describeAbsent(Finding &finding, const Facts &facts, const Slot &slot, cons
     finding.evidence.append(slot.inactiveSeconds
                                 ? tr("It has been inactive for %1.").arg(formatSeconds(*slot.inactiveSeconds))
                                 : tr("It is not active."));
-    if (canAdvance(slot, backlog))
+    if (canAdvance(facts, slot, backlog))
         finding.fixes.append(advanceIdleSlot(facts, slot, *backlog));
     Fix drop = dropSlot(slot);
     drop.steps.append(onPublisher("CHECKPOINT;"));
@@ -68,7 +70,7 @@ void describeUnconfirming(Finding &finding, const Facts &facts, const Slot &slot
         finding.summary = tr("WAL is growing because none of the writes are for slot %1, and its consumer confirms no "
                              "position while it gets no changes.")
                               .arg(slot.name);
-        if (canAdvance(slot, backlog))
+        if (canAdvance(facts, slot, backlog))
             finding.fixes.append(advanceIdleSlot(facts, slot, *backlog));
         finding.fixes.append(
             {tr("Have the consumer confirm keepalive positions, or write a heartbeat to a published table")});

@@ -9,8 +9,9 @@ Findings lostSlotRule(const Facts &facts)
     for (const Slot &slot : facts.publisher.state.slots) {
         if (!slot.isLost() || slot.isOurs())
             continue;
-        const bool lacksWal =
-            slot.invalidationReason == "wal_removed" || (slot.invalidationReason.isEmpty() && slot.conflicting != true);
+        // PostgreSQL 16 gives no reason, and may call any lost slot conflicting. Only losing WAL clears restart_lsn.
+        const bool lacksWal = slot.invalidationReason == "wal_removed" ||
+                              (slot.invalidationReason.isEmpty() && (slot.conflicting != true || !slot.restart));
         Finding finding{
             .id = lacksWal ? "slot-lost-wal-limit" : "slot-invalidated",
             .object = slot.name,

@@ -17,14 +17,36 @@ static void enableAfterFixes(const SubscriptionFacts &link, Findings &findings)
     }
 }
 
+/// With two_phase on, the server refuses a refresh that copies. By then a fix may have emptied the tables.
+static void withholdCopyingFixes(const SubscriptionFacts &link, Findings &findings)
+{
+    if (link.subscription.options.value("two_phase") != "on")
+        return;
+    const QString refresh = alterSubscription(link, "REFRESH PUBLICATION").sql;
+    const auto copies = [&refresh](const Step &step) { return step.sql == refresh; };
+    for (Finding &finding : findings) {
+        for (Fix &fix : finding.fixes) {
+            if (std::ranges::none_of(fix.steps, copies))
+                continue;
+            if (!fix.loses.isEmpty())
+                fix.steps.clear();
+            fix.note = tr("Subscription %1 has two_phase on, so the server refuses a refresh that copies. Create the "
+                          "subscription anew, or refresh with copy_data = false and then compare and repair.")
+                           .arg(link.subscription.name);
+        }
+    }
+}
+
 Findings applyRules(const Facts &facts)
 {
     Findings findings;
 #define TUSK_RULE(name) findings += name(facts);
 #include "core/doctor/rules/rule_list.inc"
 #undef TUSK_RULE
-    for (const SubscriptionFacts &link : facts.subscriptions)
+    for (const SubscriptionFacts &link : facts.subscriptions) {
+        withholdCopyingFixes(link, findings);
         enableAfterFixes(link, findings);
+    }
     return arrange(findings);
 }
 

@@ -5,6 +5,9 @@ namespace {
 
 Finding archiverFinding(const ServerHealth &health)
 {
+    QList<Step> stopSteps = settingSteps(Side::Publisher, "archive_command", "exit 0");
+    if (!health.settings.value("archive_library").isEmpty()) // While there is one, the command is not run.
+        stopSteps.prepend(onPublisher("ALTER SYSTEM SET archive_library = '';"));
     Finding finding{
         .id = "archiver-failing",
         .object = "archive_command",
@@ -16,7 +19,7 @@ Finding archiverFinding(const ServerHealth &health)
         .fixes = {{.title = tr("Mend the archive command, or the place that it writes to"),
                    .note = tr("The server's log has the command's own error. The archiver then catches up by itself.")},
                   {.title = tr("Stop archiving"),
-                   .steps = settingSteps(Side::Publisher, "archive_command", "exit 0"),
+                   .steps = stopSteps,
                    .loses = tr("Segments are thrown away unarchived: there is no point-in-time recovery until the next "
                                "base backup.")}}};
     if (health.isArchiverFailing)

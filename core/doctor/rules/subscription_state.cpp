@@ -25,9 +25,10 @@ Findings sourceFindings(const Facts &facts, const SubscriptionFacts &link)
     const Snapshot &state = facts.publisher.laterState;
     Findings findings;
     if (!subscription.slotName.isEmpty() && !state.slot(subscription.slotName)) {
+        const QString failover = subscription.options.value("failover") == "on" ? ", failover => true" : "";
         const Fix slotOnly{.title = tr("Make only a new slot, then compare and repair the tables"),
-                           .steps = {onPublisher(QString("SELECT pg_create_logical_replication_slot(%1, 'pgoutput');")
-                                                     .arg(quoteLiteral(subscription.slotName)))},
+                           .steps = {onPublisher(QString("SELECT pg_create_logical_replication_slot(%1, 'pgoutput'%2);")
+                                                     .arg(quoteLiteral(subscription.slotName), failover))},
                            .loses = tr("Whatever was written while there was no slot never arrives.")};
         findings.append(stopper(link, "subscription-slot-missing",
                                 tr("Subscription %1 gets nothing, because its slot %2 is gone from the publisher, as "
