@@ -5,6 +5,8 @@
 #include "platform/io.h"
 #include "protocol/base/text.h"
 
+#include "core/text/whole_file.h"
+
 #include <QFileInfo>
 #include <QRandomGenerator>
 #include <QRegularExpression>
@@ -143,7 +145,7 @@ Result<ExportOutcome> ExportJob::printToFile(std::unique_ptr<EventFormat> format
     TUSK_TRY(outcome, print(std::move(format), [&](std::string_view text) -> Status {
                  return file.write(text.data(), qint64(text.size())) == qint64(text.size()) ? Status() : failure();
              }));
-    if (!file.commit())
+    if (!commitWhole(file))
         return failure();
     return outcome;
 }

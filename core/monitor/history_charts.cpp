@@ -2,6 +2,8 @@
 
 #include "core/table/table_writer.h"
 
+#include "core/text/whole_file.h"
+
 #include <QSaveFile>
 
 namespace Tusk {
@@ -71,7 +73,7 @@ Status exportHistoryCsv(const QString &path, const HistoryLines &history, TimeRa
         }
     }
     TUSK_CHECK(writer.end());
-    return check(file.commit());
+    return check(commitWhole(file));
 }
 
 } // namespace Tusk

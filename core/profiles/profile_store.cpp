@@ -3,6 +3,8 @@
 #include "protocol/base/text_file.h"
 #include "protocol/client/keywords.h"
 
+#include "core/text/whole_file.h"
+
 #include <QDir>
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -162,7 +164,7 @@ Status ProfileStore::rewrite(const std::function<Status(QList<Profile> &)> &chan
     std::ranges::transform(profiles, std::back_inserter(entries), profileToJson);
     QSaveFile file(m_path);
     if (!file.open(QFile::WriteOnly) || !file.setPermissions(QFile::ReadOwner | QFile::WriteOwner) ||
-        file.write(QJsonDocument({{"version", Version}, {"profiles", entries}}).toJson()) < 0 || !file.commit())
+        file.write(QJsonDocument({{"version", Version}, {"profiles", entries}}).toJson()) < 0 || !commitWhole(file))
         return fail(Error::Kind::File, tr("Cannot write %1: %2.").arg(m_path, file.errorString()));
     return {};
 }
