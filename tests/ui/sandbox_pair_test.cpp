@@ -28,20 +28,20 @@ private Q_SLOTS:
             return must(must(Connection::open(config, {}))->queryRow(sql, {})).at(0).value_or("NULL");
         };
         clickButton(dialog, "start");
-        EVENTUALLY_SAYS(child<Banner>(dialog)->text(), "Running on");
+        EVENTUALLY_CONTAINS(child<Banner>(dialog)->text(), "Running on");
         QCOMPARE(query("CREATE TABLE parcel (id int PRIMARY KEY); SELECT to_regclass('parcel')"), "parcel");
         EVENTUALLY(!child<QLineEdit>(dialog, "password")->text().isEmpty());
 
         clickButton(dialog, "Fresh start: delete this sandbox's data");
         clickButton(dialog, "Add a second server, subscribed to the first");
         clickButton(dialog, "start");
-        EVENTUALLY_SAYS(child<Banner>(dialog)->text(), "The subscriber is on port");
+        EVENTUALLY_CONTAINS(child<Banner>(dialog)->text(), "The subscriber is on port");
         QCOMPARE(query("SELECT to_regclass('parcel')"), "NULL");
 
         auto *logs = child<QTabBar>(dialog);
         QTest::mouseClick(logs, Qt::LeftButton, {}, logs->tabRect(1).center());
         const quint16 port = must(SandboxFolder(m_folder.path()).read()).value().subscriberPort;
-        EVENTUALLY_SAYS(child<QPlainTextEdit>(dialog, "log")->toPlainText(), QString("port %1").arg(port));
+        EVENTUALLY_CONTAINS(child<QPlainTextEdit>(dialog, "log")->toPlainText(), QString("port %1").arg(port));
         clickButton(dialog, "Open");
         QCOMPARE(user.window.servers().size(), 2);
     }

@@ -69,7 +69,7 @@ private Q_SLOTS:
         QTest::keyClick(versions, Qt::Key_End);
         QCOMPARE(versions->currentText(), QString("PostgreSQL %1").arg(m_second));
         clickButton(dialog, "start");
-        EVENTUALLY_SAYS(child<Banner>(dialog)->text(), "Running on");
+        EVENTUALLY_CONTAINS(child<Banner>(dialog)->text(), "Running on");
         clickButton(dialog, "Open");
         EVENTUALLY_COMPARE(user.window.currentServer()->serverVersion() / 10000, m_second);
     }
