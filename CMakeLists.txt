@@ -17,8 +17,8 @@ include(cmake/layers.cmake)
 tusk_add_layer(platform LINKS Qt6::Core Qt6::DBus)
 tusk_add_layer(protocol BELOW platform LINKS Qt6::Network tl::expected fmt::fmt OpenSSL::SSL ICU::uc)
 tusk_add_layer(core BELOW protocol platform
-    LINKS Qt6::Concurrent Qt6::Sql qt6keychain PkgConfig::zstd PkgConfig::re2 PkgConfig::yaml PkgConfig::httplib
-          simdjson::simdjson ${PG_QUERY_LIBRARY})
+    LINKS Qt6::Concurrent Qt6::Sql qt6keychain PkgConfig::zstd PkgConfig::xxhash PkgConfig::re2 PkgConfig::yaml
+          PkgConfig::httplib simdjson::simdjson ${PG_QUERY_LIBRARY})
 tusk_add_layer(ui BELOW core protocol platform
     LINKS Qt6::Widgets Qt6::Charts Qt6::Svg ${QSCINTILLA_LIBRARY})
 # Searched last: the folder may also hold the headers of another Qt.

@@ -1,5 +1,6 @@
 #include "core/capture/capture_reader.h"
 
+#include "core/capture/frame_checksum.h"
 #include "core/capture/record_codec.h"
 #include "protocol/base/text.h"
 
@@ -30,6 +31,8 @@ Result<std::string_view> CaptureReader::records(const Capture::Block &block)
 
     m_loadedBlock = -1;
     TUSK_CHECK(m_capture->file().read(block.extent, m_compressed));
+    if (!passesChecksum(m_compressed))
+        return damaged(block, tr("its checksum is wrong"));
     const quint64 size = ZSTD_getFrameContentSize(m_compressed.constData(), m_compressed.size());
     if (size == 0 || size > LargestBlock)
         return damaged(block, tr("its size is impossible"));

@@ -1,6 +1,7 @@
 #include "core/capture/capture_writer.h"
 
 #include "core/capture/chunk_contents.h"
+#include "core/capture/frame_checksum.h"
 #include "core/text/units.h"
 #include "protocol/base/text.h"
 
@@ -46,8 +47,9 @@ CaptureWriter::CaptureWriter(CapturePtr capture, CaptureLimit limit)
       m_blockSize(limit.bytes ? std::min<size_t>(BlockSize, limit.bytes / 4) : BlockSize),
       m_ringStart(m_capture->file().position()), m_compressor(ZSTD_createCCtx(), ZSTD_freeCCtx)
 {
-    ZSTD_CCtx_setParameter(m_compressor.get(), ZSTD_c_compressionLevel, 1);
-    ZSTD_CCtx_setParameter(m_compressor.get(), ZSTD_c_checksumFlag, 1);
+    // Unpacking is most of a filter's time. Level 1 would make files a third smaller, and take two fifths longer.
+    ZSTD_CCtx_setParameter(m_compressor.get(), ZSTD_c_compressionLevel, -1);
+    ZSTD_CCtx_setParameter(m_compressor.get(), ZSTD_c_minMatch, 7);
     m_capture->m_hasWriter = true;
     m_capture->m_wasCutShort = false;
     m_head = {.firstEvent = m_capture->eventCount(), .resumePoint = m_capture->resumePoint()};
@@ -181,7 +183,9 @@ Status CaptureWriter::seal()
                                            m_records.view().data(), m_records.size());
         if (ZSTD_isError(size))
             return fail(Error::Kind::File, tr("Cannot compress a block: %1.").arg(ZSTD_getErrorName(size)));
-        TUSK_TRY(extent, append(CaptureFile::Block, m_head.toBytes(), {m_compressed.constData(), qsizetype(size)}));
+        m_compressed.resize(qsizetype(size));
+        appendChecksum(m_compressed);
+        TUSK_TRY(extent, append(CaptureFile::Block, m_head.toBytes(), m_compressed));
         m_capture->publish(m_head, {.extent = extent});
 
         m_head = {.firstEvent = m_capture->eventCount(), .resumePoint = m_head.resumePoint};

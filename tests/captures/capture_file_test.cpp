@@ -87,9 +87,17 @@ private Q_SLOTS:
         QVERIFY(insert["after"]["note"] == note);
     }
 
+    void opensTheSampleOfVersion1_data()
+    {
+        QTest::addColumn<QString>("name");
+        QTest::newRow("a checksum in each frame") << "capture-1.tusk";
+        QTest::newRow("a checksum after each frame") << "capture-1-xxh3.tusk";
+    }
+
     void opensTheSampleOfVersion1()
     {
-        const CapturePtr capture = must(Capture::open(sourcePath("tests/samples/capture-1.tusk")));
+        QFETCH(QString, name);
+        const CapturePtr capture = must(Capture::open(sourcePath("tests/samples/" + name)));
         QCOMPARE(capture->caveats(), QStringList());
         const QList<QJsonObject> changed = exportedEvents(capture, {matcherFor("table = parcel and changed(status)")});
         QCOMPARE(changed.size(), 1);
@@ -119,6 +127,7 @@ private Q_SLOTS:
         QTest::addColumn<int>("offset");
         QTest::newRow("head") << -30;
         QTest::newRow("body") << 3000;
+        QTest::newRow("checksum") << int(m_blocks[1].extent.size - 1);
     }
 
     void showsTheRestAroundADamagedBlock()
