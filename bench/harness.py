@@ -51,6 +51,10 @@ class Server:
     def uri(self) -> str:
         return f"postgresql://postgres@127.0.0.1:{self.port}/postgres"
 
+    @property
+    def socket_uri(self) -> str:
+        return f"postgresql://postgres@:{self.port}/postgres?host={self.folder}"
+
     def psql(self, *arguments: str | Path) -> str:
         command: Command = [PG_BIN / "psql", "-XqAt", "-v", "ON_ERROR_STOP=1", "-d", self.uri, *arguments]
         return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout.strip()
@@ -74,7 +78,7 @@ def server(name: str, **settings: str) -> Iterator[Server]:
         started = Server(free_port(), folder, not data.exists())
         if started.is_new:
             run(PG_BIN / "initdb", "-D", data, "-U", "postgres", "-A", "trust", "-E", "UTF8", "--locale=C", "-N")
-        settings = {"port": str(started.port), "listen_addresses": "127.0.0.1", "unix_socket_directories": "''",
+        settings = {"port": str(started.port), "listen_addresses": "127.0.0.1", "unix_socket_directories": str(folder),
                     "wal_level": "logical", "fsync": "off", "max_replication_slots": "60", **settings}
         options = " ".join(f"-c {key}={value}" for key, value in settings.items())
         run(PG_BIN / "pg_ctl", "-D", data, "-l", folder / "log", "-o", options, "-w", "start")

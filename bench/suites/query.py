@@ -26,15 +26,23 @@ with server("query", shared_buffers="512MB") as started:
         started.sql(f"\\copy orders TO '{rows}' CSV HEADER")
 
     if "csv" in parts:
-        to_csv: Command = [*ours, "--format", "csv", "-c", "TABLE orders"]
-        Contender("check", to_csv, output=started.folder / "ours.csv").run()
-        if not filecmp.cmp(rows, started.folder / "ours.csv", shallow=False):
+        to_csv: Command = ["--format", "csv", "-c", "TABLE orders"]
+        written = started.folder / "ours.csv"
+        race("A million rows to a CSV file", [
+            Contender("tuskscope-cli query", [*ours, *to_csv], output=written),
+            Contender("psql --csv", [*psql, "--csv", "-c", "TABLE orders"], output=started.folder / "theirs.csv"),
+            Contender("psql \\copy", [*psql, "-c", "\\copy orders TO STDOUT CSV HEADER"],
+                      output=started.folder / "theirs.csv")], rounds=9)
+        if not filecmp.cmp(rows, written, shallow=False):
             sys.exit("Our CSV differs from psql's.")
-        race("A million rows to CSV", [
-            Contender("tuskscope-cli query", to_csv),
+        race("The same, thrown away", [
+            Contender("tuskscope-cli query", [*ours, *to_csv]),
             Contender("psql --csv", [*psql, "--csv", "-c", "TABLE orders"]),
-            Contender("psql \\copy", [*psql, "-c", "\\copy orders TO STDOUT CSV HEADER"]),
             Contender("the server alone", [*psql, "-c", "COPY orders TO '/dev/null'"])], rounds=9)
+        race("The same, over a Unix socket", [
+            Contender("tuskscope-cli query", [CLI, "query", "-d", started.socket_uri, *to_csv]),
+            Contender("psql --csv", [PG_BIN / "psql", "-X", "-d", started.socket_uri, "--csv", "-c", "TABLE orders"])],
+            rounds=5)
 
     if "copy" in parts:
         def empty() -> str:

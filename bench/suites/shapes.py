@@ -30,6 +30,7 @@ def run_shape(shape: str, scale: int) -> None:
 
 def run_links() -> None:
     with backlog("bulk") as (source, end):
+        compare("bulk, over a Unix socket", source, source.socket_uri, end)
         with delayed(source, 0.05) as distant:
             compare("bulk, with a round trip of 50 ms", source, distant.uri, end)
 

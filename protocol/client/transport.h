@@ -61,7 +61,7 @@ private:
     QString m_address;
     LinkSecurity m_security;
     FrameBuffer m_frames;
-    ReadPacer m_pacer{64 << 10, 3ms};
+    ReadPacer m_pacer{64 << 10, 10ms};
     qint64 m_answerSize = 0; ///< Received since we last sent.
     quint32 m_messageLimit = FrameBuffer::MaxMessageSize;
 };
