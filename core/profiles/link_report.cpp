@@ -60,7 +60,8 @@ Result<LinkReport> LinkReport::gather(const ConnectionConfig &config, const Cont
                       .user = connection->config().user(),
                       .version = connection->parameter("server_version").section(' ', 0, 0),
                       .security = connection->security(),
-                      .isPooled = isPooled};
+                      .isPooled = isPooled,
+                      .notices = connection->takeStartupNotices()};
 }
 
 QString LinkReport::summary() const

@@ -25,6 +25,7 @@ struct LinkReport
     QString version;
     LinkSecurity security;
     bool isPooled = false;
+    QList<ServerMessage> notices; ///< What the server said at start-up.
 };
 
 } // namespace Tusk

@@ -20,7 +20,16 @@ Connection::~Connection()
 Result<ConnectionPtr> Connection::open(const ConnectionConfig &config, const Context &context)
 {
     ConnectionPtr connection(new Connection(config));
-    TUSK_CHECK(Connector(*connection, context).connect());
+    QList<ServerMessage> notices;
+    connection->onNotice = [&notices](const ServerMessage &notice) {
+        constexpr qsizetype MostNotices = 100;
+        if (notices.size() < MostNotices)
+            notices.append(notice);
+    };
+    const Status connected = Connector(*connection, context).connect();
+    connection->onNotice = nullptr;
+    TUSK_CHECK(connected);
+    connection->m_startupNotices = std::move(notices);
     return connection;
 }
 

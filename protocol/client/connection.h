@@ -84,7 +84,10 @@ public:
     /// A setting that the server reports, such as server_encoding.
     QString parameter(const QString &name) const { return m_parameters.value(name); }
     Backend::TransactionState transactionState() const { return m_transactionState; }
+    /// The notices of start-up that onNotice has not heard.
+    QList<ServerMessage> takeStartupNotices() { return std::exchange(m_startupNotices, {}); }
 
+    /// It hears the notices of start-up too, ahead of the next request.
     std::function<void(const ServerMessage &)> onNotice;
     std::function<void(const Backend::Notification &)> onNotification;
     /// Set by whoever runs a statement whose effect a new session would lack, such as SET.
@@ -108,7 +111,8 @@ private:
     Backend::BackendKeyData m_key;
     Backend::TransactionState m_transactionState = Backend::TransactionState::Idle;
     std::optional<bool> m_isPooled;
-    QStringList m_preamble; ///< Statements that begin each transaction.
+    QStringList m_preamble;                ///< Statements that begin each transaction.
+    QList<ServerMessage> m_startupNotices; ///< Those that onNotice has yet to hear.
     std::unique_ptr<Request> m_request;
 };
 

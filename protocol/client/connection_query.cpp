@@ -224,6 +224,8 @@ QList<bool> StatementDescription::byteaColumns() const
 
 void Connection::sendRequest(const QByteArray &messages, Request request)
 {
+    while (onNotice && !m_startupNotices.isEmpty())
+        onNotice(m_startupNotices.takeFirst());
     m_request = std::make_unique<Request>(std::move(request));
     m_transport->send(messages);
 }

@@ -206,6 +206,7 @@ Status Connector::startUp()
                                  .requireAuth = config().value("require_auth"),
                                  .channelBinding = config().value("channel_binding", "prefer"),
                                  .certificate = security.certificate});
+    bool hasNegotiated = false;
     for (bool first = true;; first = false) {
         const Result<Frame> frame = m_connection.receive(m_context);
         if (first && !frame && frame.error().kind == Error::Kind::Protocol)
@@ -215,7 +216,7 @@ Status Connector::startUp()
             TUSK_TRY(request, parseAuthentication(frame->body));
             TUSK_TRY(response, authenticator.respond(request));
             link.send(response);
-        } else if (frame->tag == NegotiateProtocolVersionTag && first) {
+        } else if (frame->tag == NegotiateProtocolVersionTag && !std::exchange(hasNegotiated, true)) {
             TUSK_CHECK(negotiate(frame->body));
         } else if (frame->tag == BackendKeyDataTag) {
             TUSK_TRY(key, parseBackendKeyData(frame->body));

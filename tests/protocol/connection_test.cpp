@@ -1,3 +1,5 @@
+#include "protocol/wire/byte_writer.h"
+#include "tests/support/program.h"
 #include "tests/support/test_server.h"
 
 #include <QTcpServer>
@@ -42,6 +44,37 @@ private Q_SLOTS:
         QCOMPARE(status.error().server.detail(), "d");
         QCOMPARE(status.error().server.fields.value('t'), "t");
         QVERIFY(connection->execute("SELECT 1", {}));
+    }
+
+    void passesOnTheNoticesOfStartUp()
+    {
+        // The server warns at each login that it cannot apply this setting.
+        m_server.sql("CREATE ROLE warned LOGIN PASSWORD 'p'; ALTER ROLE warned SET default_tablespace = 'missing'");
+        const QString uri = m_server.uri() + (m_server.uri().contains('?') ? '&' : '?') + "user=warned&password=p";
+        for (const QStringList &command : {QStringList{"check"}, QStringList{"query", "-c", "SELECT 1; SELECT 2"}}) {
+            Program program(command + QStringList{"-d", uri});
+            QCOMPARE(program.finish(), 0);
+            QCOMPARE(program.errors().count("WARNING: "), 1);
+            VERIFY_CONTAINS(program.errors(), "default_tablespace");
+        }
+    }
+
+    void acceptsAnOlderProtocolAfterAuthentication()
+    {
+        QTcpServer mock;
+        QVERIFY(mock.listen(QHostAddress::LocalHost));
+        connect(&mock, &QTcpServer::newConnection, [&] {
+            mock.nextPendingConnection()->write(ByteWriter().int32(0).message('R') +
+                                                ByteWriter().int32(Frontend::Protocol30).int32(0).message('v') +
+                                                ByteWriter().byte('I').message('Z'));
+        });
+        ConnectionConfig config{.keywords = {{"host", "127.0.0.1"},
+                                             {"port", QString::number(mock.serverPort())},
+                                             {"sslmode", "disable"},
+                                             {"max_protocol_version", "3.2"}}};
+        QCOMPARE(must(Connection::open(config, {}))->security().protocolVersion, Frontend::Protocol30);
+        config.keywords["min_protocol_version"] = "3.2";
+        VERIFY_CONTAINS(errorText(Connection::open(config, {})), "min_protocol_version does not allow");
     }
 
     void cancelsOnTheServerAtTheDeadline()

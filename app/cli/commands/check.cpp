@@ -3,6 +3,7 @@
 #include "app/cli/table_output.h"
 #include "app/options/connection_options.h"
 #include "core/profiles/link_report.h"
+#include "core/query/script.h"
 #include "protocol/client/keywords.h"
 
 namespace Tusk {
@@ -29,6 +30,8 @@ public:
             rows.append({label, value, tr("the server")});
         TUSK_CHECK(m_output.print(TableColumn::fromNames({"setting", "value", "from"}), rows));
         TUSK_CHECK(report);
+        for (const ServerMessage &notice : report->notices)
+            say(notice.severity() + ": " + describeServerMessage(notice));
         say(report->summary());
         return ExitStatus::Done;
     }
