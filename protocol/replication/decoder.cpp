@@ -71,6 +71,7 @@ Result<Events> Decoder::decodeOwn(const Record &record)
         m_transaction.isOpen = false;
         m_event = {
             .kind = EventKind::StreamAbort, .superseded = true, .xid = in.number<quint32>("XID"), .lsn = record.lsn};
+        m_streamOrigins.erase(m_event.xid);
         break;
     case Record::Type::Definition: {
         TUSK_TRY(relation, Relation::fromDefinition(record.payload));
@@ -79,6 +80,8 @@ Result<Events> Decoder::decodeOwn(const Record &record)
     }
     case Record::Type::Transaction:
         m_transaction = {in.byte() != 0, in.byte() != 0, in.uint32(), {in.int64()}, std::string(in.ByteReader::rest())};
+        if (!m_transaction.origin.empty() && (m_transaction.isStreamed || !m_transaction.isOpen))
+            m_streamOrigins[m_transaction.xid] = m_transaction.origin;
         return in.finish("Transaction").map([] { return Events(); });
     default: return fail(Error::Kind::Protocol, tr("A record has the unknown type %1.").arg(int(record.type)));
     }

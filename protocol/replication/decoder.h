@@ -53,6 +53,8 @@ protected:
     };
 
     Transaction m_transaction;
+    /// Of the streamed transactions that are open, by XID. Only the first segment names the origin.
+    std::unordered_map<quint32, std::string> m_streamOrigins;
     std::unordered_map<quint32, std::shared_ptr<const Relation>> m_relations;
     QList<MessageField> *m_trace = nullptr;
     Event m_event;

@@ -27,6 +27,8 @@ Result<Events> PgoutputDecoder::decodeMessage(const Record &record)
     if (!in.overran()) // Past the end every field reads as zero, which explains any other complaint.
         TUSK_CHECK(read);
     TUSK_CHECK(in.finish(kindName(m_event.kind).data()));
+    if (!m_streamOrigins.empty()) [[unlikely]]
+        carryStreamOrigin();
     if (m_event.is(ClosingKinds))
         m_transaction.isOpen = false;
     return oneEvent();
@@ -55,6 +57,8 @@ Status PgoutputDecoder::readFields(FieldReader &in, char tag, Lsn lsn)
         m_transaction.origin = in.cString("Origin");
         startEvent(EventKind::Origin, lsn).finalLsn = originLsn;
         event.origin = m_transaction.origin;
+        if (event.isStreamed)
+            m_streamOrigins[event.xid] = m_transaction.origin;
         break;
     }
     case 'M':
@@ -114,6 +118,20 @@ Status PgoutputDecoder::readFields(FieldReader &in, char tag, Lsn lsn)
 void PgoutputDecoder::openTransaction(quint32 xid, Timestamp time, bool isStreamed)
 {
     m_transaction = {.isOpen = true, .isStreamed = isStreamed, .xid = xid, .time = time};
+}
+
+void PgoutputDecoder::carryStreamOrigin()
+{
+    if (!m_event.is(kindMask(EventKind::StreamStart, EventKind::StreamCommit, EventKind::StreamAbort,
+                             EventKind::StreamPrepare)))
+        return;
+    const auto found = m_streamOrigins.find(m_event.xid);
+    if (found == m_streamOrigins.end())
+        return;
+    m_transaction.origin = found->second;
+    m_event.origin = m_transaction.origin;
+    if (m_event.is(OutcomeKinds) && m_event.subXid == 0)
+        m_streamOrigins.erase(found);
 }
 
 Event &PgoutputDecoder::startChange(FieldReader &in, EventKind kind, Lsn lsn)

@@ -24,6 +24,7 @@ private:
     Status readFields(FieldReader &in, char tag, Lsn lsn);
     Event &startChange(FieldReader &in, EventKind kind, Lsn lsn);
     void openTransaction(quint32 xid, Timestamp time, bool isStreamed);
+    void carryStreamOrigin();
     void readCommitFields(FieldReader &in, Event &event);
     void readPrepare(FieldReader &in, EventKind kind);
     void readRelation(FieldReader &in, Lsn lsn);
