@@ -2,6 +2,7 @@
 
 #include "core/stream/stream_queries.h"
 #include "protocol/base/quoting.h"
+#include "protocol/replication/text_decoder.h"
 
 #include <QRegularExpression>
 
@@ -117,6 +118,10 @@ Status choosePlugin(WatchPlan &plan, const WatchOptions &options, const QString 
                     tr("Slot %1 uses %2, so it cannot be consumed with %3.").arg(options.slot, slotPlugin, name));
     if (namesPublications && name != "pgoutput")
         return fail(Error::Kind::Input, tr("Publications apply only to pgoutput, and this stream uses %1.").arg(name));
+    const QString &encoding = plan.source.plugin.databaseEncoding;
+    if (name != "pgoutput" && knownPluginNames().contains(name) && !TextDecoder::canRead(encoding))
+        return fail(Refused, tr("%1 sends text in %2, which this computer cannot convert.").arg(name, encoding),
+                    tr("Watch a publication instead: for pgoutput, the server converts it."));
     plan.source.plugin.options = options.pluginOptions;
     plan.source.plugin.options = withDefaultOptions(plan.source.plugin);
     return {};

@@ -7,9 +7,26 @@
 namespace Tusk {
 namespace {
 
+bool needsConversion(const QString &encoding)
+{
+    return encoding != "UTF8" && encoding != "SQL_ASCII" && !encoding.isEmpty();
+}
+
+/// ICU lacks the first two of these, and for the others has IBM's tables, which differ from PostgreSQL's.
+std::unique_ptr<Platform::SystemCharset> openSystemCharset(const QString &encoding)
+{
+    static const QMap<QString, const char *> names = {{"LATIN10", "ISO-8859-16"},
+                                                      {"EUC_JIS_2004", "EUC-JISX0213"},
+                                                      {"EUC_CN", "EUC-CN"},
+                                                      {"EUC_KR", "EUC-KR"},
+                                                      {"WIN866", "CP866"}};
+    const char *name = names.value(encoding);
+    return name ? Platform::SystemCharset::open(name) : nullptr;
+}
+
 UConverter *openConverter(QString encoding)
 {
-    if (encoding == "UTF8" || encoding == "SQL_ASCII" || encoding.isEmpty())
+    if (!needsConversion(encoding))
         return nullptr;
     // To ICU, cp874 is IBM's code page, which lacks the euro sign and the punctuation of Microsoft's.
     encoding.replace("WIN874", "windows-874").replace("WIN", "cp").replace("LATIN7", "ISO-8859-13");
@@ -43,8 +60,15 @@ void TextDecoder::RowText::clear()
 }
 
 TextDecoder::TextDecoder(PluginSetup setup)
-    : m_setup(std::move(setup)), m_converter(openConverter(m_setup.databaseEncoding), ucnv_close)
+    : m_setup(std::move(setup)), m_converter(openConverter(m_setup.databaseEncoding), ucnv_close),
+      m_charset(openSystemCharset(m_setup.databaseEncoding))
 {}
+
+bool TextDecoder::canRead(const QString &encoding)
+{
+    return !needsConversion(encoding) || openSystemCharset(encoding) ||
+           decltype(m_converter)(openConverter(encoding), ucnv_close);
+}
 
 Result<Events> TextDecoder::decodeMessage(const Record &record)
 {
@@ -172,6 +196,19 @@ std::string_view TextDecoder::convert(std::string_view text)
     const int size =
         ucnv_toAlgorithmic(UCNV_UTF8, m_converter.get(), converted, int(room), text.data(), int(text.size()), &status);
     return U_SUCCESS(status) ? std::string_view(converted, size) : text;
+}
+
+std::string_view TextDecoder::convertBySystem(std::string_view text)
+{
+    if (std::ranges::none_of(text, [](char byte) { return (byte & 0x80) != 0; }))
+        return text;
+    std::optional<QByteArray> converted = m_charset->toUtf8(text);
+    if (!converted)
+        return text;
+    if (m_setup.databaseEncoding == u"EUC_JIS_2004") // PostgreSQL takes the overline and the yen sign as narrow.
+        converted->replace("\uffe3", "\u203e").replace("\uffe5", "\u00a5");
+    char *const kept = allocate(converted->size());
+    return {kept, viewOf(*converted).copy(kept, converted->size())};
 }
 
 void TextDecoder::trace(const QString &heading, const std::vector<NamedCell> &cells)

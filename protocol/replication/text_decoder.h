@@ -1,5 +1,6 @@
 #pragma once
 
+#include "platform/system_charset.h"
 #include "protocol/replication/plugins.h"
 
 #include <array>
@@ -15,6 +16,9 @@ class TextDecoder : public Decoder
 {
 public:
     explicit TextDecoder(PluginSetup setup);
+
+    /// Whether this computer can turn text in a database's encoding into UTF-8.
+    static bool canRead(const QString &encoding);
 
 protected:
     struct NamedCell
@@ -50,7 +54,10 @@ protected:
     /// Room that lives as long as the message's events.
     char *allocate(size_t size) { return static_cast<char *>(m_arena.allocate(size + 1, 1)); }
     /// These plugins write in the database's encoding, whatever the client's is.
-    std::string_view toUtf8(std::string_view text) { return m_converter ? convert(text) : text; }
+    std::string_view toUtf8(std::string_view text)
+    {
+        return m_charset ? convertBySystem(text) : m_converter ? convert(text) : text;
+    }
 
     std::string_view m_payload;
     RowText m_row;
@@ -70,10 +77,12 @@ private:
     Shape makeShape() const;
     std::span<Cell> newCells(size_t count, Cell::State state);
     std::string_view convert(std::string_view text);
+    std::string_view convertBySystem(std::string_view text);
     void trace(const QString &heading, const std::vector<NamedCell> &cells);
 
     PluginSetup m_setup;
     std::unique_ptr<UConverter, void (*)(UConverter *)> m_converter;
+    std::unique_ptr<Platform::SystemCharset> m_charset; ///< Goes before m_converter.
     std::array<std::byte, 8192> m_arenaStart;
     std::pmr::monotonic_buffer_resource m_arena{m_arenaStart.data(), m_arenaStart.size()};
     std::vector<Event> m_events;
