@@ -1,8 +1,10 @@
 #include "tests/shell/user_at_window.h"
+#include "tests/support/console_driver.h"
 #include "tests/support/test_server.h"
 
 #include <QAction>
 #include <QMenuBar>
+#include <QPlainTextEdit>
 
 namespace Tusk::Testing {
 
@@ -33,6 +35,42 @@ private Q_SLOTS:
             }
         }
         QCOMPARE(clashes.join("; "), "");
+    }
+
+    /// Ctrl+End stands in for Ctrl+E, which a field claims only under some desktops' key schemes.
+    void aShortcutComesBeforeAFieldsOwnKeys()
+    {
+        UserAtWindow user;
+        int runs = 0;
+        user.window.addAction("Follow", Qt::CTRL | Qt::Key_End, &user.window, [&runs] { ++runs; });
+        auto *line = new QLineEdit("text", &user.window);
+        line->show();
+        line->setFocus();
+        line->setCursorPosition(0);
+        user.press(Qt::Key_End);
+        QCOMPARE(runs, 1);
+        QCOMPARE(line->cursorPosition(), 0);
+        user.press(Qt::Key_A);
+        QCOMPARE(line->selectedText(), "text");
+
+        auto *lines = new QPlainTextEdit("one\ntwo", &user.window);
+        lines->show();
+        lines->setFocus();
+        user.press(Qt::Key_End);
+        QCOMPARE(runs, 1);
+        QVERIFY(lines->textCursor().atEnd());
+    }
+
+    void aShortcutComesBeforeTheSqlEditorsOwnKeys()
+    {
+        const ConsoleDriver console(m_server.config());
+        SqlEditor &editor = console.editor();
+        editor.setText("one\ntwo");
+        editor.setCursorPosition(1, 0);
+        editor.setFocus();
+        QTest::keyClick(&editor, Qt::Key_T, Qt::ControlModifier);
+        QCOMPARE(editor.text(), "one\ntwo");
+        QVERIFY(&console.editor() != &editor);
     }
 
     void theConsolesKeysOpenAnSqlFile()

@@ -5,7 +5,6 @@
 
 #define signals Q_SIGNALS
 #define slots Q_SLOTS
-#include <Qsci/qscicommandset.h>
 #include <Qsci/qscilexercustom.h>
 #include <Qsci/qsciscintilla.h>
 #undef signals

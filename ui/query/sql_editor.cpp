@@ -36,8 +36,6 @@ SqlEditor::SqlEditor(ResultCache &cache, QWidget *parent)
     indicatorDefine(FullBoxIndicator, RunningIndicator);
     indicatorDefine(SquiggleIndicator, ErrorIndicator);
     setIndicatorDrawUnder(true, RunningIndicator);
-    standardCommands()->find(QsciCommand::LineTranspose)->setKey(0); // Ctrl+T opens a tab.
-    standardCommands()->find(QsciCommand::LineDelete)->setKey(0);    // Ctrl+Shift+L shows the SQL log.
 
     SendScintilla(SCI_AUTOCSETSEPARATOR, '\n');
     SendScintilla(SCI_AUTOCSETTYPESEPARATOR, '\r');
