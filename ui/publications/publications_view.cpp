@@ -82,9 +82,7 @@ public:
                                           ->setPlanner(dropPublication(m_list->selectedKeys().value(0)));
                                   })});
         tools().row()->addStretch();
-        addTool("reloadPublications", "refresh", tr("Reload"), [this] {
-            changed();
-        })->setShortcut(QKeySequence::Refresh);
+        addTool("reloadPublications", "refresh", tr("Reload"), [this] { changed(); })->setShortcut(Qt::Key_F5);
         connect(m_list, &Grid::activated, m_selectionActions.first(), &QAction::trigger);
         connect(m_list, &Grid::selectedKeysChanged, this, [this] { showSelected(); });
         showSelected();
