@@ -18,6 +18,7 @@
 #include <QFileDialog>
 #include <QInputDialog>
 #include <QMimeData>
+#include <QSignalSpy>
 
 using namespace Tusk;
 using namespace Tusk::Testing;
@@ -188,6 +189,20 @@ private Q_SLOTS:
         choose(buttonMenu("filterMenu"), "table = parcel");
         EVENTUALLY(rowCount() > 5);
         QCOMPARE(FilterStore::history().first(2), QStringList({"table = parcel", "kind = delete"}));
+    }
+
+    void announcesRowsThatAreReadLate()
+    {
+        open(shop());
+        EventListing &listing = pane()->list()->listing();
+        const int top = int(pane()->list()->topRow());
+        EVENTUALLY(listing.row(top));
+        const QSignalSpy changes(events()->model(), &QAbstractItemModel::dataChanged);
+        listing.setGridColumns({}); // Forgets the rows, and reads them again.
+        QVERIFY(!listing.row(top));
+        EVENTUALLY(listing.row(top));
+        QVERIFY(!changes.isEmpty());
+        QCOMPARE(changes.last().first().toModelIndex().row(), top);
     }
 
     void aCellBecomesAFilter()

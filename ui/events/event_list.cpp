@@ -152,7 +152,7 @@ void EventList::takeUpdate()
     }
     m_model->catchUp();
     scrollToRow(m_isFollowing ? lastTopRow() : top);
-    m_table->viewport()->update();
+    m_model->announceRead({topRow(), topRow() + pageRows() + 1}); // The last may be partly in sight.
     seekWantedEvent();
 }
 

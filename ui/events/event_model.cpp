@@ -39,6 +39,14 @@ void EventModel::catchUp()
     }
 }
 
+void EventModel::announceRead(RowRange rows)
+{
+    const int first = int(std::clamp<qint64>(rows.first - m_offset, 0, m_rows));
+    const int end = int(std::clamp<qint64>(rows.end - m_offset, 0, m_rows));
+    if (first < end)
+        Q_EMIT dataChanged(index(first, 0), index(end - 1, columnCount() - 1));
+}
+
 QVariant EventModel::data(const QModelIndex &index, int role) const
 {
     const EventRow *row = index.isValid() ? eventRow(index) : nullptr;

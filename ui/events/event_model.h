@@ -29,6 +29,8 @@ public:
     void moveWindow(qint64 offset);
     /// Takes in the listing's new rows, as far as the window reaches.
     void catchUp();
+    /// Tells views that these rows of the listing, which may have been blank, have been read.
+    void announceRead(RowRange rows);
     const EventRow *eventRow(const QModelIndex &index) const { return m_listing.row(m_offset + index.row()); }
 
     int rowCount(const QModelIndex &parent = {}) const override { return parent.isValid() ? 0 : m_rows; }
