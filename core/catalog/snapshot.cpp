@@ -25,14 +25,16 @@ CatalogRights rightsOf(const Row &row)
 
 QString serverFactsSql(const CatalogRights &rights)
 {
-    return QString("SELECT current_user AS role, current_database() AS database, pg_is_in_recovery() AS standby, "
-                   "extract(epoch FROM pg_postmaster_start_time()) AS started, "
-                   "current_setting('wal_level') AS wal_level, current_setting('max_replication_slots') AS max_slots, "
-                   "current_setting('max_wal_senders') AS max_senders, "
-                   "pg_size_bytes(current_setting('max_slot_wal_keep_size', true)) AS keep_size, "
-                   "pg_notification_queue_usage() AS queue_usage, "
-                   "CASE WHEN pg_is_in_recovery() THEN pg_last_wal_replay_lsn() ELSE pg_current_wal_lsn() END AS lsn, "
-                   "CASE WHEN pg_is_in_recovery() THEN pg_last_wal_receive_lsn() END AS received, %1%2")
+    return QString(
+               "SELECT current_user AS role, current_database() AS database, pg_is_in_recovery() AS standby, "
+               "extract(epoch FROM pg_postmaster_start_time()) AS started, "
+               "current_setting('wal_level') AS wal_level, current_setting('max_replication_slots') AS max_slots, "
+               "current_setting('max_wal_senders') AS max_senders, "
+               "pg_size_bytes(current_setting('max_slot_wal_keep_size', true)) AS keep_size, "
+               "extract(epoch FROM current_setting('idle_replication_slot_timeout', true)::interval) AS idle_limit, "
+               "pg_notification_queue_usage() AS queue_usage, "
+               "CASE WHEN pg_is_in_recovery() THEN pg_last_wal_replay_lsn() ELSE pg_current_wal_lsn() END AS lsn, "
+               "CASE WHEN pg_is_in_recovery() THEN pg_last_wal_receive_lsn() END AS received, %1%2")
         .arg(RightsColumns, rights.controlFile ? ", (pg_control_system()).system_identifier" : "");
 }
 
@@ -53,7 +55,8 @@ ServerFacts serverFactsOf(const Row &row, int version)
             .notifyQueueUsage = row.real("queue_usage").value_or(0),
             .position = position,
             .walEnd = std::max(position, row.lsn("received").value_or(Lsn())),
-            .rights = rightsOf(row)};
+            .rights = rightsOf(row),
+            .idleSlotTimeout = row.real("idle_limit").value_or(0)};
 }
 
 } // namespace

@@ -31,6 +31,7 @@ struct ServerFacts
     Lsn position;                             ///< Written on a primary; replayed on a standby.
     Lsn walEnd;                               ///< The same, but on a standby what it has received.
     CatalogRights rights;
+    double idleSlotTimeout = 0; ///< In seconds; 0 if there is none.
 };
 
 /// The replication state of a whole server, all databases, at one moment.

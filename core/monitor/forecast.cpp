@@ -75,6 +75,32 @@ std::optional<Forecast> forecastOf(Forecast::Kind kind, qint64 bytes, const Tren
     return Forecast{kind, seconds, std::abs(trend.rate), trend.seconds};
 }
 
+std::optional<Forecast> forecastByTrend(const Slot &slot, const ForecastInput &input)
+{
+    // A healthy slot's restart_lsn moves in steps up to half a minute apart, and what it retains grows in between.
+    if (const auto growth = currentTrend(input.retained, input.isStalled ? 4 : 75); growth && growth->rate > 0) {
+        const auto diskRoom =
+            input.walVolumeSize ? std::optional(input.walVolumeSize - slot.retained.value_or(0)) : std::nullopt;
+        if (slot.safeWalSize && (!diskRoom || *slot.safeWalSize < *diskRoom))
+            return forecastOf(Forecast::Kind::Lost, *slot.safeWalSize, *growth);
+        if (diskRoom)
+            return forecastOf(Forecast::Kind::DiskFull, *diskRoom, *growth);
+    }
+    if (const auto trend = currentTrend(input.lag, 4); trend && trend->rate < 0 && slot.lag > CaughtUpBytes)
+        return forecastOf(Forecast::Kind::CatchesUp, slot.lag.value_or(0), *trend);
+    return std::nullopt;
+}
+
+std::optional<Forecast> forecastByIdling(const Slot &slot, double timeout)
+{
+    if (timeout <= 0 || slot.isActive() || slot.synced == true || !slot.inactiveSeconds)
+        return std::nullopt;
+    // A consumer that polls or reconnects is away for moments, and each return starts the timeout afresh.
+    if (*slot.inactiveSeconds < std::min(timeout / 2, 60.0))
+        return std::nullopt;
+    return Forecast{.kind = Forecast::Kind::Lost, .seconds = std::max(timeout - *slot.inactiveSeconds, 0.0)};
+}
+
 } // namespace
 
 QString Forecast::text() const
@@ -95,17 +121,11 @@ std::optional<Forecast> forecastSlot(const Slot &slot, const ForecastInput &inpu
     if (slot.walStatus == u"unreserved")
         return Forecast{.kind = Forecast::Kind::Lost};
 
-    // A healthy slot's restart_lsn moves in steps up to half a minute apart, and what it retains grows in between.
-    if (const auto growth = currentTrend(input.retained, input.isStalled ? 4 : 75); growth && growth->rate > 0) {
-        const auto diskRoom = input.walVolumeSize ? std::optional(input.walVolumeSize - *slot.retained) : std::nullopt;
-        if (slot.safeWalSize && (!diskRoom || *slot.safeWalSize < *diskRoom))
-            return forecastOf(Forecast::Kind::Lost, *slot.safeWalSize, *growth);
-        if (diskRoom)
-            return forecastOf(Forecast::Kind::DiskFull, *diskRoom, *growth);
-    }
-    if (const auto trend = currentTrend(input.lag, 4); trend && trend->rate < 0 && slot.lag > CaughtUpBytes)
-        return forecastOf(Forecast::Kind::CatchesUp, slot.lag.value_or(0), *trend);
-    return std::nullopt;
+    const std::optional<Forecast> byTrend = forecastByTrend(slot, input);
+    const std::optional<Forecast> byIdling = forecastByIdling(slot, input.idleTimeout);
+    if (!byTrend || !byIdling)
+        return byTrend ? byTrend : byIdling;
+    return byTrend->kind != Forecast::Kind::CatchesUp && byTrend->seconds < byIdling->seconds ? byTrend : byIdling;
 }
 
 } // namespace Tusk

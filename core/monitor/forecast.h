@@ -25,9 +25,11 @@ struct ForecastInput
     std::span<const ChartPoint> lag;
     bool isStalled = false;   ///< Nothing is consuming it, or its consumer is far behind.
     qint64 walVolumeSize = 0; ///< 0 if unknown.
+    double idleTimeout = 0;   ///< idle_replication_slot_timeout in seconds; 0 if there is none.
 };
 
-/// None unless the samples show a steady trend, and have shown it long enough for how far ahead it points.
+/// None unless the slot is running into the idle timeout, or the samples show a steady trend, and have shown it long
+/// enough for how far ahead it points.
 std::optional<Forecast> forecastSlot(const Slot &slot, const ForecastInput &input);
 
 } // namespace Tusk

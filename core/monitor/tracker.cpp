@@ -109,7 +109,8 @@ SlotTrend Tracker::follow(const Slot &slot, const Observation &now, const Option
     trend.forecast = forecastSlot(slot, {.retained = unbrokenEnd(trend.retained),
                                          .lag = isConsuming ? unbrokenEnd(trend.lag) : std::span<const ChartPoint>(),
                                          .isStalled = isAbandoned || trend.lagSeconds > 60,
-                                         .walVolumeSize = options.walVolumeSize});
+                                         .walVolumeSize = options.walVolumeSize,
+                                         .idleTimeout = now.snapshot.server.idleSlotTimeout});
     return trend;
 }
 

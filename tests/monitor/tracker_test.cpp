@@ -65,6 +65,30 @@ private Q_SLOTS:
         QCOMPARE(forecastOf(follow({.written = steady, .volume = 2 * KeepSize}, 8).last()), "lost in about 17 min");
     }
 
+    void forecastsTheIdleTimeout()
+    {
+        const auto forecastAfter = [](const Course &course, double timeout, double inactive, bool isSynced = false) {
+            Tracker tracker;
+            Observation last;
+            for (int second = 0; second <= 8; second += 2) {
+                Snapshot snapshot = snapshotAt(course, second);
+                snapshot.server.idleSlotTimeout = timeout;
+                snapshot.slots[0].inactiveSeconds = inactive;
+                snapshot.slots[0].synced = isSynced;
+                last = tracker.add(snapshot, {2s});
+            }
+            return forecastOf(last);
+        };
+        const Course quiet{[](int) -> qint64 { return 1; }};
+        QCOMPARE(forecastAfter(quiet, 600, 300), "lost in about 5 min");
+        QCOMPARE(forecastAfter(quiet, 600, 700), "lost at the next checkpoint");
+        QCOMPARE(forecastAfter(quiet, 600, 5), "none");
+        QCOMPARE(forecastAfter(quiet, 0, 300), "none");
+        QCOMPARE(forecastAfter(quiet, 600, 300, true), "none");
+        QCOMPARE(forecastAfter({steady}, 600, 300), "lost in about 5 min");
+        QCOMPARE(forecastAfter({steady}, 86'400, 300), "lost in about 17 min");
+    }
+
     void makesNoForecastForAWatchOfOurs()
     {
         const auto forecastFor = [](const QString &name) {
