@@ -45,6 +45,12 @@ Status checkPublicationShape(const PublicationEdit &edit, const QList<Publicatio
         if (isUsed)
             TUSK_CHECK(requireVersion(connection, version, feature));
     }
+    for (const PublishedTable &table : wanted.tables) {
+        if (!table.columns.isEmpty() && !wanted.schemas.isEmpty())
+            return fail(Error::Kind::Input,
+                        tr("%1 cannot have a column list in a publication that publishes a schema.").arg(table.label()),
+                        tr("Publish all its columns, or give it a publication of its own."));
+    }
     return {};
 }
 

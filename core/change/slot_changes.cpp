@@ -58,6 +58,15 @@ Status checkUnheld(const Slot &slot)
     return {};
 }
 
+Status checkUnsynced(const Slot &slot)
+{
+    if (slot.synced == true)
+        return fail(Error::Kind::Refused,
+                    tr("Slot %1 is synced from the primary, so this standby cannot change it.").arg(slot.name),
+                    tr("Change the slot on the primary. The standby follows at its next sync."));
+    return {};
+}
+
 Status checkReadable(const Slot &slot, const Snapshot &snapshot)
 {
     if (slot.isLost() || !slot.restart)
@@ -141,6 +150,7 @@ Planner advanceSlot(const QString &name, const QString &target)
         name, [=](const Slot &slot, const Snapshot &snapshot, const Connection &connection) -> Result<ChangePlan> {
             TUSK_CHECK(requireVersion(connection, 11, tr("Advancing a slot")));
             TUSK_CHECK(checkReadable(slot, snapshot));
+            TUSK_CHECK(checkUnsynced(slot));
             TUSK_CHECK(checkUnheld(slot));
             const Lsn end = snapshot.server.position;
             TUSK_TRY(lsn, target.trimmed().toLower() == u"current" ? end : Lsn::parse(target.trimmed()));
@@ -162,6 +172,7 @@ Planner advanceSlot(const QString &name, const QString &target)
 Planner dropSlot(const QString &name)
 {
     return forSlot(name, [=](const Slot &slot, const Snapshot &, const Connection &) -> Result<ChangePlan> {
+        TUSK_CHECK(checkUnsynced(slot));
         TUSK_CHECK(checkUnheld(slot));
         ChangePlan plan = slotCall(tr("Drop slot %1").arg(name), "pg_drop_replication_slot", {quoteLiteral(name)});
         plan.name = name;

@@ -102,6 +102,9 @@ Planner createSubscription(const NewSubscription &subscription)
 Planner enableSubscription(const QString &name, bool enabled)
 {
     return forSubscription(name, [=](const Subscription &subscription, const Connection &) -> Result<ChangePlan> {
+        if (enabled && subscription.slotName.isEmpty())
+            return fail(Error::Kind::Refused, tr("Subscription %1 has no slot, so it cannot be enabled.").arg(name),
+                        tr("Create a slot on the publisher, and set the subscription's slot_name to it."));
         ChangePlan plan{.title = (enabled ? tr("Enable subscription %1") : tr("Disable subscription %1")).arg(name),
                         .statements = {alterSubscriptionSql(name, enabled ? "ENABLE" : "DISABLE")}};
         if (!enabled)
@@ -117,6 +120,10 @@ Planner refreshSubscription(const QString &name, bool copiesData)
         if (!subscription.isEnabled)
             return fail(Error::Kind::Refused, tr("A disabled subscription cannot be refreshed."),
                         tr("Enable it first."));
+        if (copiesData && subscription.options.value("two_phase") == u"on")
+            return fail(Error::Kind::Refused,
+                        tr("Subscription %1 has two_phase on, so a refresh cannot copy rows.").arg(name),
+                        tr("Refresh without copying and then compare and repair, or create the subscription anew."));
         return ChangePlan{
             .title = tr("Refresh subscription %1").arg(name),
             .statements = {alterSubscriptionSql(name, copiesData ? "REFRESH PUBLICATION"

@@ -1,3 +1,4 @@
+#include "core/change/subscription_changes.h"
 #include "core/doctor/report.h"
 #include "core/doctor/rules/rules.h"
 #include "core/notify/notify_source.h"
@@ -100,6 +101,41 @@ private Q_SLOTS:
         VERIFY_CONTAINS(report, "two_phase");
         VERIFY_CONTAINS(report, "REFRESH PUBLICATION WITH (copy_data = false)");
         QVERIFY2(!report.contains("TRUNCATE"), qPrintable(report));
+
+        const ConnectionPtr subscriber = m_stage.subscriber.connect();
+        VERIFY_CONTAINS(errorText(refreshSubscription("shipping_sub", true)(*subscriber, {})), "two_phase");
+        QVERIFY(refreshSubscription("shipping_sub", false)(*subscriber, {}));
+    }
+
+    void enablesNoSubscriptionThatHasNoSlot()
+    {
+        m_stage.play("healthy");
+        QTRY_COMPARE_WITH_TIMEOUT(m_stage.subscriber.sql("SELECT bool_and(srsubstate = 'r') FROM pg_subscription_rel"),
+                                  "t", 30'000);
+        m_stage.subscriber.sql("ALTER SUBSCRIPTION shipping_sub DISABLE");
+        QTRY_COMPARE(m_stage.subscriber.sql("SELECT count(pid) FROM pg_stat_subscription"), "0");
+        m_stage.subscriber.sql("ALTER SUBSCRIPTION shipping_sub SET (slot_name = NONE)");
+        const QString report = reportText(m_stage.diagnose());
+        VERIFY_CONTAINS(report, "slot_name");
+        QVERIFY2(!report.contains("ENABLE;"), qPrintable(report));
+        VERIFY_CONTAINS(errorText(enableSubscription("shipping_sub", true)(*m_stage.subscriber.connect(), {})),
+                        "has no slot");
+    }
+
+    void leavesOutALatePublicationWithoutARefreshThatIsRefused()
+    {
+        Facts facts;
+        facts.publisher.state.slots = {{.name = "depot", .isLogical = true}};
+        facts.subscriber.emplace();
+        facts.backlogs["depot"].publications = QStringList{"early", "late"};
+        facts.backlogs["depot"].newerPublications = QStringList{"late"};
+        facts.subscriptions.resize(1);
+        Subscription &subscription = facts.subscriptions.first().subscription;
+        subscription = {.name = "depot", .isEnabled = true, .slotName = "depot", .publications = {"early", "late"}};
+        const auto script = [&facts] { return latePublicationRule(facts).first().fixes.first().script(); };
+        QVERIFY(!script().contains("refresh = false"));
+        subscription.options["two_phase"] = "on";
+        VERIFY_CONTAINS(script(), "refresh = false");
     }
 
     void blamesNothingThatTheSubscriberAccepts_data()

@@ -94,6 +94,16 @@ private Q_SLOTS:
         }
     }
 
+    void refusesAColumnListBesideASchema()
+    {
+        SKIP_BEFORE_VERSION(m_server, 15);
+        m_server.sql("CREATE TABLE s.t (id int PRIMARY KEY, v int)");
+        Publication wanted = publicationOf({{"s", "t", {"id"}}});
+        wanted.schemas = QStringList{"public"};
+        VERIFY_CONTAINS(errorText(plan({.wanted = wanted})), "s.t cannot have a column list");
+        QVERIFY(!applyChange(*m_server.connect(), publicationPlan({}, wanted, m_server.version() * 10000), {}));
+    }
+
     void prefersAnIndexToFull()
     {
         m_server.sql("CREATE TABLE s.t (id int NOT NULL UNIQUE, v int UNIQUE)");

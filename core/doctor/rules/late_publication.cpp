@@ -2,6 +2,18 @@
 
 namespace Tusk::Doctor {
 
+static Fix leaveOutNewer(const SubscriptionLink &link, const QStringList &older, const QString &newer)
+{
+    // SET PUBLICATION refreshes and copies, which the server refuses for these.
+    const bool mayRefresh = link.subscription.isEnabled && link.subscription.options.value("two_phase") != "on";
+    return {.title = tr("Leave %1 out until the subscriber has caught up").arg(newer),
+            .steps = {alterSubscription(link, "SET PUBLICATION " + identifierList(older) +
+                                                  (mayRefresh ? "" : " WITH (refresh = false)"))},
+            .note = mayRefresh ? tr("Then empty the tables that only it publishes, and add it again.")
+                               : tr("Then add it again with copy_data = false, and compare and repair the tables that "
+                                    "only it publishes.")};
+}
+
 Findings latePublicationRule(const Facts &facts)
 {
     const bool skips = facts.publisher.schema.version >= 18;
@@ -35,9 +47,7 @@ Findings latePublicationRule(const Facts &facts)
             finding.blocks = {flowOf(name)};
         }
         if (const SubscriptionFacts *link = facts.subscriptionOf(name); link && !older.isEmpty() && !skips)
-            finding.fixes.prepend({.title = tr("Leave %1 out until the subscriber has caught up").arg(newer),
-                                   .steps = {alterSubscription(*link, "SET PUBLICATION " + identifierList(older))},
-                                   .note = tr("Then empty the tables that only it publishes, and add it again.")});
+            finding.fixes.prepend(leaveOutNewer(*link, older, newer));
         findings.append(finding);
     }
     return findings;

@@ -5,7 +5,7 @@ namespace Tusk::Doctor {
 /// With disable_on_error, a cure is not complete until the subscription runs again.
 static void enableAfterFixes(const SubscriptionFacts &link, Findings &findings)
 {
-    if (!wasDisabledByError(link.subscription))
+    if (!wasDisabledByError(link.subscription) || link.subscription.slotName.isEmpty())
         return;
     const Step enable = alterSubscription(link, "ENABLE");
     for (Finding &finding : findings) {
@@ -37,6 +37,24 @@ static void withholdCopyingFixes(const SubscriptionFacts &link, Findings &findin
     }
 }
 
+/// The server enables no subscription that lacks a slot. By then a fix may have emptied the tables.
+static void withholdEnablingFixes(const SubscriptionFacts &link, Findings &findings)
+{
+    if (!link.subscription.slotName.isEmpty())
+        return;
+    const QString enable = alterSubscription(link, "ENABLE").sql;
+    for (Finding &finding : findings) {
+        for (Fix &fix : finding.fixes) {
+            if (std::ranges::find(fix.steps, enable, &Step::sql) == fix.steps.end())
+                continue;
+            fix.steps.clear();
+            fix.note = tr("Subscription %1 has no slot, so it cannot be enabled. Create a slot on the publisher, set "
+                          "the subscription's slot_name to it, and examine again.")
+                           .arg(link.subscription.name);
+        }
+    }
+}
+
 Findings applyRules(const Facts &facts)
 {
     Findings findings;
@@ -45,6 +63,7 @@ Findings applyRules(const Facts &facts)
 #undef TUSK_RULE
     for (const SubscriptionFacts &link : facts.subscriptions) {
         withholdCopyingFixes(link, findings);
+        withholdEnablingFixes(link, findings);
         enableAfterFixes(link, findings);
     }
     return arrange(findings);
