@@ -103,6 +103,17 @@ Result<TableComparison> TableComparer::run(const Schema::Table &table, const Con
         result.notes.append(tr("No subscription receives this table from the publisher."));
     if (!sent.sendsEveryOperation())
         result.notes.append(tr("Not every operation is published, so some differences are to be expected."));
+    if (!sent.narrowerOperations.isEmpty())
+        result.notes.append(tr("Row filters may send %1 for fewer rows than are compared, so some differences are to "
+                               "be expected.")
+                                .arg(sent.narrowerOperations.join(", ")));
+    if (sent.narrowerOperations.contains("delete")) {
+        sent.deletes = false;
+        result.notes.append(tr("Not every delete is sent, so the repair keeps extra rows."));
+    }
+    if (sent.hasFilter && m_subscriberSchema.version < 15)
+        result.notes.append(tr("Before PostgreSQL 15 a subscriber's initial copy ignores the row filter, so extra rows "
+                               "may come from that."));
     if (m_pairing.sharedTables.contains(name)) {
         sent.deletes = false;
         result.notes.append(tr("Another subscription writes to it too, so the repair keeps extra rows."));

@@ -47,7 +47,7 @@ public:
                         : ChainLink{State::Broken, tr("It is in no publication that is in use.")},
             {"table-not-published", "recreated-table-left-publication"});
         add(tr("Operations"), isPublished ? operations() : unpublished, {});
-        add(tr("Row filter and columns"), isPublished ? narrowing() : unpublished, {});
+        add(tr("Row filter and columns"), isPublished ? narrowing() : unpublished, {"column-lists-differ"});
         add(tr("Partitions"), isPublished ? partitions() : unpublished,
             {"partitions-published-as-leaves", "subscriber-missing-partition"});
         add(tr("Replica identity"), identity(),
@@ -92,7 +92,13 @@ private:
         QStringList limits;
         for (const SentTable &sent : m_sent) {
             if (sent.hasFilter)
-                limits.append(tr("Only rows where %1 are sent.").arg(sent.filter));
+                limits.append(sent.filter.isEmpty() ? tr("Only rows that pass a row filter are sent.")
+                                                    : tr("Only rows where %1 are sent.").arg(sent.filter));
+            if (!sent.narrowerOperations.isEmpty())
+                limits.append(tr("Row filters differ by operation, and may send fewer rows for: %1.")
+                                  .arg(sent.narrowerOperations.join(", ")));
+            if ((sent.hasFilter || sent.hasColumnList) && m_facts.subscriber && m_facts.subscriber->schema.version < 15)
+                limits.append(tr("A subscriber before PostgreSQL 15 still copies the whole table at first."));
             if (sent.hasColumnList)
                 limits.append(tr("Only the columns %1 are sent.").arg(sent.columns.join(", ")));
         }

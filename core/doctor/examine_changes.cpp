@@ -148,7 +148,9 @@ void Examination::rehearseSamples(SubscriptionFacts &link, const Context &limit)
         const bool isCopying = !QString("rsf").contains(link.subscribed.value(table).state);
         if (!link.sent.contains(table) || !facts.subscriber->schema.table(table) || (!isCopying && !lacksBacklog))
             continue;
-        const SentTable sent = link.sent.value(table);
+        SentTable sent = link.sent.value(table);
+        if (isCopying && facts.subscriber->schema.version < 15) // Its copy knows nothing of row filters.
+            sent.filter.clear();
         const auto trial =
             trySample(*this, sent, isCopying ? Trial::Source::InitialCopy : Trial::Source::Sample, limit);
         if (succeeded(trial, "initial-copy-failing",

@@ -13,10 +13,41 @@ QStringList columnsSentByDefault(const Schema::Table &table, bool withGenerated)
     return names;
 }
 
+bool filtersRows(const Schema::Publication &publication, const Schema::Table &table)
+{
+    return publication.members.value(table.oid).hasFilter && !publication.schemas.contains(table.schemaOid);
+}
+
+/// The server joins row filters for each operation apart, from the publications that publish it.
+QStringList narrowerOperationsOf(const Schema &schema, const SentTable &sent)
+{
+    const std::pair<const char *, bool Schema::Publication::*> operations[] = {
+        {"insert", &Schema::Publication::inserts},
+        {"update", &Schema::Publication::updates},
+        {"delete", &Schema::Publication::deletes}};
+    QStringList narrower;
+    for (const auto &[operation, publishes] : operations) {
+        QSet<QString> all; // An empty text stands for no filter.
+        QSet<QString> own;
+        for (const QString &name : sent.publications) {
+            const Schema::Publication &publication = *schema.publication(name);
+            const QString filter = filtersRows(publication, *sent.table)
+                                       ? "WHERE " + publication.members.value(sent.table->oid).filter
+                                       : QString();
+            all.insert(filter);
+            if (publication.*publishes)
+                own.insert(filter);
+        }
+        if (!own.isEmpty() && !own.contains(QString()) && own != all)
+            narrower.append(operation);
+    }
+    return narrower;
+}
+
 void addPublication(SentTable &sent, const Schema::Publication &publication)
 {
     const Schema::Member member = publication.members.value(sent.table->oid);
-    const bool isFiltered = member.hasFilter && !publication.schemas.contains(sent.table->schemaOid);
+    const bool isFiltered = filtersRows(publication, *sent.table);
     if (sent.publications.isEmpty()) {
         sent.hasFilter = isFiltered;
         sent.filter = isFiltered ? member.filter : QString();
@@ -29,8 +60,7 @@ void addPublication(SentTable &sent, const Schema::Publication &publication)
     }
     sent.filterColumns += member.filterColumns;
     sent.hasColumnList = sent.hasColumnList || !member.columns.isEmpty();
-    sent.columns +=
-        member.columns.isEmpty() ? columnsSentByDefault(*sent.table, publication.sendsGenerated) : member.columns;
+    sent.columns += columnsSentBy(publication, *sent.table);
     if (!sent.publications.isEmpty())
         sent.columns.removeDuplicates();
     sent.publications.append(publication.name);
@@ -74,7 +104,17 @@ QMap<QString, SentTable> sentTables(const Schema &schema, const QStringList &pub
                 all.remove(sent.table->sqlName());
         }
     }
+    for (SentTable &sent : all) {
+        if (sent.publications.size() > 1)
+            sent.narrowerOperations = narrowerOperationsOf(schema, sent);
+    }
     return all;
+}
+
+QStringList columnsSentBy(const Schema::Publication &publication, const Schema::Table &table)
+{
+    const QStringList listed = publication.members.value(table.oid).columns;
+    return listed.isEmpty() ? columnsSentByDefault(table, publication.sendsGenerated) : listed;
 }
 
 SentTable wholeTable(const Schema::Table &table)

@@ -22,12 +22,17 @@ struct SentTable
     bool inserts = false;
     bool updates = false;
     bool deletes = false;
+    /// The filter joins those of all publications, as the initial copy does. These of insert, update and delete go by
+    /// only some of them, and so may be sent for fewer rows.
+    QStringList narrowerOperations;
 
     bool sendsEveryOperation() const { return inserts && updates && deletes; }
 };
 
 /// By Table::sqlName().
 QMap<QString, SentTable> sentTables(const Schema &schema, const QStringList &publications);
+/// The columns that one publication sends of a table that it publishes under the table's own name.
+QStringList columnsSentBy(const Schema::Publication &publication, const Schema::Table &table);
 /// The whole table, as if it were published with no filter or list.
 SentTable wholeTable(const Schema::Table &table);
 

@@ -80,6 +80,25 @@ private Q_SLOTS:
         QVERIFY(!run({.tables = {"item"}}).differs());
     }
 
+    void keepsRowsWhoseDeletesAreFilteredOut()
+    {
+        SKIP_BEFORE_VERSION(m_stage.publisher, 15);
+        onBoth("CREATE TABLE item (id integer PRIMARY KEY)");
+        m_stage.publisher.sql("INSERT INTO item VALUES (1), (20);"
+                              "CREATE PUBLICATION archive FOR TABLE item WITH (publish = 'insert');"
+                              "CREATE PUBLICATION stock FOR TABLE item WHERE (id > 10)");
+        m_stage.subscriber.sql(QString("CREATE SUBSCRIPTION depot CONNECTION '%1' PUBLICATION archive, stock")
+                                   .arg(m_stage.publisher.uri()));
+        QTRY_COMPARE_WITH_TIMEOUT(m_stage.subscriber.sql("SELECT bool_and(srsubstate = 'r') FROM pg_subscription_rel"),
+                                  "t", 60'000);
+        m_stage.publisher.sql("DELETE FROM item");
+        QTRY_COMPARE_WITH_TIMEOUT(m_stage.subscriber.sql("SELECT count(*) FROM item"), "1", 30'000);
+        const TableComparison table = run().tables.first();
+        QCOMPARE(listOf(table), "extra 1");
+        VERIFY_CONTAINS(table.notes.join(' '), "update, delete for fewer rows");
+        QVERIFY(table.rowRepairs.isEmpty());
+    }
+
     void tellsApartWhatHashesAlike_data()
     {
         QTest::addColumn<QString>("type");
