@@ -82,6 +82,7 @@ const QStringList &findingIds()
         "open-transaction-blocks-slot",
         "synchronized-standby-slots-stall",
         "publication-created-after-slot",
+        "column-lists-differ",
         "replication-slots-exhausted",
         "wal-senders-exhausted",
         "subscriber-workers-exhausted",
