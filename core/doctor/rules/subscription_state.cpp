@@ -98,7 +98,8 @@ Findings workerFindings(const SubscriptionFacts &link)
                     tr("Subscription %1 is enabled, but its apply worker is not running.").arg(subscription.name), {},
                     {{.title = tr("Read the subscriber's log"),
                       .note = tr("Nothing that could be checked explains it. That leaves the connection (address, "
-                                 "password, pg_hba.conf) and triggers that fire on replicas. A worker that was just "
+                                 "password, pg_hba.conf), triggers that fire on replicas, and the subscriber's limits "
+                                 "on background workers and replication origins. A worker that was just "
                                  "mended takes a few seconds to start.")}});
         finding.isConfirmed = false;
         finding.suffers = link.flow();
