@@ -113,7 +113,9 @@ Status CaptureWriter::add(const Record &record, Events events)
 void CaptureWriter::restateContext(const Event &event)
 {
     const bool isKnown = event.inTransaction == m_inTransaction && (!m_inTransaction || event.xid == m_openXid);
-    if (!isKnown && !event.is(OpeningKinds))
+    // pgoutput names a streamed transaction's origin only once, perhaps in an earlier block.
+    const bool recallsOrigin = !event.origin.empty() && event.is(kindMask(EventKind::StreamStart) | OutcomeKinds);
+    if (recallsOrigin || (!isKnown && !event.is(OpeningKinds)))
         m_codec.write({.type = Record::Type::Transaction, .payload = viewOf(transactionPayload(event))}, m_records);
 }
 

@@ -1,7 +1,7 @@
 #include "protocol/base/text.h"
 #include "protocol/replication/plugins.h"
 #include "protocol/wire/byte_writer.h"
-#include "tests/support/test.h"
+#include "tests/captures/recording.h"
 
 namespace Tusk::Testing {
 
@@ -44,6 +44,22 @@ private Q_SLOTS:
         QCOMPARE(commit(9), "");
         QCOMPARE(commit(7), "east");
         QCOMPARE(start(7, true), "");
+    }
+
+    void isKnownInEveryBlockOfACapture()
+    {
+        Recording recording({}, {}, "pgoutput");
+        const QByteArrayList segments[] = {{ByteWriter().byte('S').int32(7).byte(1).body(),
+                                            ByteWriter().byte('O').int64(0).cString("east").body(), "E"},
+                                           {ByteWriter().byte('S').int32(7).byte(0).body(), "E"},
+                                           {ByteWriter().byte('c').int32(7).byte(0).int64(1).int64(2).int64(3).body()}};
+        for (const QByteArrayList &block : segments) {
+            for (const QByteArray &message : block)
+                must(recording.tryAdd(QString::fromLatin1(message)));
+            must(recording.writer().makeDurable({}));
+        }
+        QCOMPARE(recording.capture()->blockCount(), 3);
+        QCOMPARE(listedEvents(recording.capture(), matcherFor("origin = east")), QList<qint64>({1, 2, 3, 4, 5}));
     }
 
     void comesBackWithARestatedTransaction()
