@@ -42,8 +42,10 @@ std::optional<PublishedTable> HazardFinder::entryFor(const CatalogTable &table, 
 QString HazardFinder::conflictOf(const CatalogTable &table, const PublishedTable &entry,
                                  const Publication &publication) const
 {
-    IdentityTerms terms{
-        .isFull = table.identity == CatalogTable::Identity::Full, .key = table.keyColumns, .columnList = entry.columns};
+    IdentityTerms terms{.isFull = table.identity == CatalogTable::Identity::Full,
+                        .hasKey = !table.keyColumns.isEmpty(),
+                        .key = table.keyColumns,
+                        .columnList = entry.columns};
     if (!entry.rowFilter.isEmpty())
         terms.filterColumns = rowFilterColumns(entry.rowFilter).value_or(QStringList{entry.rowFilter});
     for (const CatalogColumn &column : m_columns.value(table.oid)) {

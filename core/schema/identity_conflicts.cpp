@@ -3,7 +3,7 @@
 namespace Tusk {
 
 IdentityConflicts::IdentityConflicts(const IdentityTerms &terms, int majorVersion)
-    : lacksIdentity(!terms.isFull && terms.key.isEmpty()), listsFull(terms.isFull && !terms.columnList.isEmpty())
+    : lacksIdentity(!terms.isFull && !terms.hasKey), listsFull(terms.isFull && !terms.columnList.isEmpty())
 {
     if (!terms.isFull)
         filteredOutside = without(terms.filterColumns, terms.key);

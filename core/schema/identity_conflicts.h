@@ -8,7 +8,8 @@ namespace Tusk {
 struct IdentityTerms
 {
     bool isFull = false;
-    QStringList key; ///< Empty if it is full, or if there is none.
+    bool hasKey = false;
+    QStringList key; ///< Its columns, if they were read.
     QStringList filterColumns;
     QStringList columnList;
     QStringList unsentGenerated; ///< The generated columns that the publication leaves out unless they are listed.

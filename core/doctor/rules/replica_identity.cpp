@@ -141,10 +141,12 @@ Finding generatedUnsent(const Membership &of, const IdentityTerms &terms, const 
 
 Findings judgeIdentity(const Membership &of)
 {
-    IdentityTerms terms{
-        .isFull = of.table.identity == 'f', .filterColumns = of.member.filterColumns, .columnList = of.member.columns};
-    if (const Schema::Key *key = of.table.identityKey())
-        terms.key = key->columns;
+    const Schema::Key *key = of.table.identityKey();
+    IdentityTerms terms{.isFull = of.table.identity == 'f',
+                        .hasKey = key != nullptr,
+                        .key = key ? key->columns : QStringList(),
+                        .filterColumns = of.member.filterColumns,
+                        .columnList = of.member.columns};
     for (const Schema::Column &column : of.table.columns) {
         if (column.generated && !(column.generated == 's' && of.publication.sendsGenerated))
             terms.unsentGenerated.append(column.name);
