@@ -52,9 +52,10 @@ Result<QStringList> checkNewSlot(const QString &name, const Snapshot &snapshot)
 Status checkUnheld(const Slot &slot)
 {
     if (slot.activePid)
-        return fail(Error::Kind::Refused,
-                    tr("Slot %1 is held by %2 (process %3).").arg(slot.name, slot.holder).arg(*slot.activePid),
-                    tr("Stop that consumer, or end its connection, first."));
+        return fail(
+            Error::Kind::Refused,
+            tr("Slot %1 is held by %2 (process %3).").arg(slot.name, slot.holder, QString::number(*slot.activePid)),
+            tr("Stop that consumer, or end its connection, first."));
     return {};
 }
 

@@ -246,9 +246,8 @@ Status PgoutputDecoder::readRow(FieldReader &in, EventKind kind, Lsn lsn)
     const size_t count = in.number<quint16>("Columns");
     if (count != relation.columns.size())
         return malformed(tr("a row has %1 columns, but %2 has %3")
-                             .arg(count)
-                             .arg(toQString(relation.qualifiedName()))
-                             .arg(relation.columns.size()));
+                             .arg(QString::number(count), toQString(relation.qualifiedName()),
+                                  QString::number(relation.columns.size())));
 
     tuple.cells.resize(count);
     bool isValid = true;
