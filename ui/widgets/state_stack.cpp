@@ -7,7 +7,19 @@
 
 namespace Tusk {
 
+namespace {
+
 constexpr int StateIconSize = 36;
+
+/// Takes the room that it is given. Otherwise each layout above it has its text wrapped anew, even while it is hidden.
+class StatePage : public QWidget
+{
+public:
+    bool hasHeightForWidth() const override { return false; }
+    QSize sizeHint() const override { return minimumSizeHint(); }
+};
+
+} // namespace
 
 StateStack::StateStack(QWidget *content, QWidget *parent)
     : QStackedWidget(parent), m_icon(new QLabel), m_title(plainLabel({}, "heading")), m_text(plainLabel({}, "muted")),
@@ -32,7 +44,7 @@ StateStack::StateStack(QWidget *content, QWidget *parent)
     column->addLayout(m_buttons);
     column->addStretch();
 
-    auto *page = new QWidget;
+    auto *page = new StatePage;
     page->setAutoFillBackground(true);
     page->setBackgroundRole(QPalette::Base);
     auto *row = new QHBoxLayout(page);
