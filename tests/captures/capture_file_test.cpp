@@ -212,7 +212,7 @@ private Q_SLOTS:
             QCOMPARE(live.rowCount(), listedEvents(stored, matcherFor("kind = insert")).size());
         }
         must(recording.writer().close());
-        QVERIFY(live.rowCount() > 700);
+        QCOMPARE_GT(live.rowCount(), 3 * 137); // More than the last few blocks.
         QCOMPARE(must(Capture::open(path()))->caveats(),
                  QStringList("Older events were dropped to keep the capture within its size limit."));
     }
