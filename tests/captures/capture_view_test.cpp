@@ -280,7 +280,9 @@ private Q_SLOTS:
         EVENTUALLY(selected().contains("status=packed"));
         EVENTUALLY(rowText(values->model(), 1).contains("packed"));
         screenshot(m_window.get(), "row-history");
-        QTest::keyClick(child<QToolButton>(view(), "exportRowHistory"), Qt::Key_Return);
+        activate(m_window.get());
+        child<QToolButton>(view(), "exportRowHistory")->setFocus();
+        QTest::keyClick(m_window->focusWidget(), Qt::Key_Return);
         clickButton(child<QDialog>(view(), "exportDialog"), "Copy");
         EVENTUALLY_CONTAINS(pane()->banner()->text(), "Copied 4 events");
         QCOMPARE(QApplication::clipboard()->text().count("\"table\":\"parcel\""), 4);

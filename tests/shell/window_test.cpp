@@ -32,7 +32,7 @@ private Q_SLOTS:
     {
         m_window = std::make_unique<MainWindow>();
         m_window->show();
-        QVERIFY(QTest::qWaitForWindowActive(m_window.get()));
+        activate(m_window.get());
     }
 
     void cleanup() { m_window.reset(); }

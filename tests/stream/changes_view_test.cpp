@@ -32,7 +32,7 @@ class ChangesViewTest : public QObject
     {
         m_window = std::make_unique<MainWindow>();
         m_window->show();
-        QVERIFY(QTest::qWaitForWindowActive(m_window.get()));
+        activate(m_window.get());
         m_view = m_window->openView(m_window->addServer("orders-prod", config), {"changes", arguments});
     }
 

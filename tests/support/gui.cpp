@@ -50,11 +50,16 @@ void screenshot(QWidget *widget, const QString &name)
     if (folder.isEmpty())
         return;
     QDir().mkpath(folder);
+    QWidget *window = widget->window();
+    const QSize usualSize = window->size();
+    constexpr QSize SmallestScreen(1280, 720);
+    window->resize(usualSize.boundedTo(SmallestScreen));
     for (const auto mode : {Theme::Mode::Dark, Theme::Mode::Light}) {
         Theme::instance().apply(mode);
         QTest::qWait(200);
         widget->grab().save(QString("%1/%2-%3.png").arg(folder, name, mode == Theme::Mode::Dark ? "dark" : "light"));
     }
+    window->resize(usualSize);
 }
 
 } // namespace Tusk::Testing

@@ -35,7 +35,8 @@ private Q_SLOTS:
         name->setText(folder.filePath("rows"));
         QTest::keyClick(name, Qt::Key_Return);
 
-        const auto *question = child<QMessageBox>(&window);
+        auto *question = child<QMessageBox>(&window);
+        screenshot(question, "replace-file");
         QVERIFY(question->text().contains(existing));
         QVERIFY(chosen.isEmpty());
         clickButton(question, answer);

@@ -34,7 +34,7 @@ QString describeServer(const ServerLink &server)
     if (server.state() == ServerLink::State::Connecting)
         return tr("Connecting…");
     if (server.state() == ServerLink::State::Lost)
-        return tr("Not connected");
+        return tr("Not connected: %1").arg(server.error().message.simplified());
     const QString version =
         tr("PostgreSQL %1.%2").arg(server.serverVersion() / 10000).arg(server.serverVersion() % 10000);
     return server.config().readOnly ? tr("%1 · read-only").arg(version) : version;
@@ -63,6 +63,7 @@ MainWindow::MainWindow()
     m_splitter->setSizes({190, 1090});
     setCentralWidget(m_splitter);
 
+    m_serverStatus->setObjectName("serverStatus");
     m_viewStatus->setObjectName("viewStatus");
     m_viewStatus->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     m_viewStatus->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
@@ -287,7 +288,9 @@ void MainWindow::closeEvent(QCloseEvent *event)
 void MainWindow::updateStatus()
 {
     const ServerLink *server = currentServer();
-    m_serverStatus->setText(server ? describeServer(*server) : QString());
+    constexpr int WidestStatus = 560;
+    m_serverStatus->setText(server ? fontMetrics().elidedText(describeServer(*server), Qt::ElideRight, WidestStatus)
+                                   : QString());
     m_serverStatus->setToolTip(server ? plainTooltip(server->error().toString()) : QString());
     m_viewStatus->setText(currentView() ? currentView()->status() : QString());
 }
