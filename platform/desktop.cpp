@@ -4,6 +4,8 @@
 #include <QDBusMessage>
 #include <QThreadPool>
 
+#include <unistd.h>
+
 namespace Tusk::Platform {
 
 void notifyDesktop(const QString &title, const QString &text)
@@ -17,6 +19,12 @@ void notifyDesktop(const QString &title, const QString &text)
              << -1;
         QDBusConnection::sessionBus().send(call);
     });
+}
+
+void yieldToWindow()
+{
+    constexpr int Niceness = 5;
+    std::ignore = nice(Niceness);
 }
 
 } // namespace Tusk::Platform

@@ -53,11 +53,14 @@ void tour(MainWindow &window, ServerLink &server, EventList &list)
 {
     for (const QString &name : ViewType::names()) {
         const qint64 before = list.listing().capture()->eventCount();
-        const StallMeter stalls;
+        std::optional<StallMeter> stalls(std::in_place);
         window.openView(server, {name});
-        runFor(2s);
-        fmt::print("- {}: longest stall {:.0f} ms, while {} events came\n", qPrintable(name), stalls.longestMillis(),
-                   list.listing().capture()->eventCount() - before);
+        runFor(200ms);
+        const double opening = stalls->longestMillis();
+        stalls.emplace();
+        runFor(1800ms);
+        fmt::print("- {}: {:.0f} ms to open, then {:.0f} ms, while {} events came\n", qPrintable(name), opening,
+                   stalls->longestMillis(), list.listing().capture()->eventCount() - before);
     }
 }
 

@@ -3,6 +3,7 @@
 #include "core/capture/capture_sink.h"
 #include "core/settings/preferences.h"
 #include "core/stream/changed_tables.h"
+#include "platform/desktop.h"
 
 #include <QPointer>
 
@@ -81,6 +82,7 @@ LiveCapture::LiveCapture(Producer produce, const QString &path, CaptureLimit lim
         limit.bytes = Preferences::current().captureLimit;
     const auto run = [sink = std::make_shared<Sink>(path, limit, this), produce = std::move(produce),
                       token = m_worker.token()]() -> Status {
+        Platform::yieldToWindow();
         Status watched = produce(*sink, {token});
         TUSK_CHECK(sink->close());
         return watched;

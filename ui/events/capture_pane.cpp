@@ -26,9 +26,10 @@ namespace Tusk {
 CapturePane::CapturePane(const QString &name, QList<EventColumn> columns, QWidget *parent)
     : QWidget(parent), m_name(name), m_list(new EventList(std::move(columns))), m_listStates(new StateStack(m_list)),
       m_detailTabs(new DetailTabs), m_detailStates(new StateStack(m_detailTabs)), m_sidePanels(new QTabWidget),
-      m_rows(new QSplitter(Qt::Vertical)), m_panels(new QSplitter), m_states(new StateStack(m_rows)),
-      m_banner(new Banner), m_filterBar(new FilterBar), m_filtering(new ProgressStrip), m_exportJob(new JobStrip),
-      m_exports(new ExportActions(this, m_exportJob)), m_totals(new TotalsPanel), m_history(new RowHistoryPanel)
+      m_rows(new QSplitter(Qt::Vertical)), m_panels(new QSplitter), m_detachedPanels(m_panels),
+      m_states(new StateStack(m_rows)), m_banner(new Banner), m_filterBar(new FilterBar),
+      m_filtering(new ProgressStrip), m_exportJob(new JobStrip), m_exports(new ExportActions(this, m_exportJob)),
+      m_totals(new TotalsPanel), m_history(new RowHistoryPanel)
 {
     m_states->setObjectName("captureStates");
     m_listStates->setObjectName("listStates");
@@ -39,13 +40,8 @@ CapturePane::CapturePane(const QString &name, QList<EventColumn> columns, QWidge
     m_panels->addWidget(m_sidePanels);
     m_panels->setSizes({600, 480});
     m_rows->addWidget(m_listStates);
-    m_rows->addWidget(m_panels);
-    m_rows->setSizes({420, 280});
     m_rows->setCollapsible(0, false);
-    const QSettings settings;
-    m_rows->restoreState(settings.value(name + "/rows").toByteArray());
-    m_panels->restoreState(settings.value(name + "/panels").toByteArray());
-    m_rows->setHandleWidth(1);
+    m_panels->restoreState(QSettings().value(name + "/panels").toByteArray());
     m_panels->setHandleWidth(1);
 
     QVBoxLayout *column = flushColumn(this);
@@ -76,9 +72,19 @@ CapturePane::CapturePane(const QString &name, QList<EventColumn> columns, QWidge
 
 CapturePane::~CapturePane()
 {
+    if (m_detachedPanels)
+        return;
     QSettings settings;
     settings.setValue(m_name + "/rows", m_rows->saveState());
     settings.setValue(m_name + "/panels", m_panels->saveState());
+}
+
+void CapturePane::attachPanels()
+{
+    m_rows->addWidget(m_detachedPanels.release());
+    m_rows->setSizes({420, 280});
+    m_rows->restoreState(QSettings().value(m_name + "/rows").toByteArray());
+    m_rows->setHandleWidth(1);
 }
 
 QAction *CapturePane::addToggle(ToolStrip *strip, const char *name, const QString &title, const QString &keys,
@@ -161,6 +167,8 @@ void CapturePane::addOwnPanels()
 
 void CapturePane::setCapture(const CapturePtr &capture)
 {
+    if (capture && m_detachedPanels)
+        attachPanels();
     m_capture = capture;
     m_pause->setChecked(false);
     m_hasToldOfDropping = false;

@@ -76,6 +76,7 @@ private:
                        const QString &help);
     void addFilterSwitches();
     void addOwnPanels();
+    void attachPanels();
     void relist();
     void showListProgress();
     void updateGrid();
@@ -91,6 +92,8 @@ private:
     QTabWidget *m_sidePanels;
     QSplitter *m_rows;
     QSplitter *m_panels;
+    /// Until the first capture. Styling them would be much of the time that a view takes to open.
+    std::unique_ptr<QSplitter> m_detachedPanels;
     StateStack *m_states;
     Banner *m_banner;
     FilterBar *m_filterBar;
