@@ -60,7 +60,7 @@ std::optional<Alert> subscriptionAlert(const Subscription &subscription, const S
 {
     QString text;
     if (trend.lastError && now.time() - trend.lastError < 60'000)
-        text = tr("Subscription %1 is failing: %2 so far.")
+        text = tr("Subscription %1 has failed in the last minute: %2 so far.")
                    .arg(subscription.name, formatCount(subscription.errors().value_or(0), tr("error"), tr("errors")));
     else if (now.time() - trend.lastWell > 20'000 && !now.snapshot.server.isStandby)
         text =

@@ -84,7 +84,7 @@ private Q_SLOTS:
         EVENTUALLY_CONTAINS(m_user->listed(), "the only copy");
         pressClose();
         screenshot(child<QMessageBox>(&window()), "close-unsaved");
-        answer("The list of 1 message is not saved", "Cancel");
+        answer("Notifications of orders:\nThe list of 1 message is not saved", "Cancel");
         clickButton(m_user->pane(), "save");
         m_user->chooseFile(m_folder.filePath("news.tusk"));
         EVENTUALLY_CONTAINS(m_user->banner(), "news.tusk");

@@ -259,9 +259,11 @@ void MainWindow::remove(SidebarItem *item)
 void MainWindow::confirmLoss(const QList<SidebarItem *> &items, const std::function<void()> &proceed)
 {
     QStringList losses;
-    for (const SidebarItem *item : items)
-        losses.append(item->view ? item->view->lossOnClose() : QString());
-    losses.removeAll(QString());
+    for (const SidebarItem *item : items) {
+        const QString place = item->server ? tr("%1 of %2").arg(item->text(0), item->server->name()) : item->text(0);
+        if (const QString loss = item->view ? item->view->lossOnClose() : QString(); !loss.isEmpty())
+            losses.append(place + ":\n" + loss);
+    }
     if (losses.isEmpty()) {
         proceed();
         return;
