@@ -41,9 +41,11 @@ SourceDialog::SourceDialog(const WatchRequest &request, const SourceChoices &cho
     m_create->setChecked(options.createSlot);
     m_publications->setObjectName("publications");
     m_publications->setMaximumHeight(4 * Theme::rowHeight());
-    for (const QString &name : choices.publications)
-        (new QListWidgetItem(name, m_publications))
-            ->setCheckState(options.publications.contains(name) ? Qt::Checked : Qt::Unchecked);
+    for (const QString &name : choices.publications) {
+        auto *item = new QListWidgetItem(name, m_publications);
+        item->setCheckState(options.publications.contains(name) ? Qt::Checked : Qt::Unchecked);
+        item->setSizeHint({0, Theme::rowHeight()});
+    }
     m_plugin->setEditable(true);
     m_plugin->addItems(QStringList{""} + knownPluginNames());
     m_plugin->setCurrentText(options.plugin);
@@ -65,7 +67,9 @@ SourceDialog::SourceDialog(const WatchRequest &request, const SourceChoices &cho
     m_form->addRow({}, m_create);
     m_form->addRow(tr("&Publications"), m_publications);
     m_form->addRow(tr("P&lugin"), m_plugin);
-    m_form->addRow(tr("With pgoutput"), switches);
+    QLabel *switchesLabel = plainLabel(tr("With pgoutput"));
+    switchesLabel->setAlignment(Qt::AlignLeft | Qt::AlignTop); // Level with the first box.
+    m_form->addRow(switchesLabel, switches);
     m_form->addRow(tr("Plugin &options"), m_options);
     m_form->addRow(tr("Start at LS&N"), m_startLsn);
     m_form->addRow(tr("WAL &budget"), m_walBudget);

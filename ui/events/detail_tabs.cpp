@@ -38,7 +38,7 @@ DetailTabs::DetailTabs()
 
     auto *bytesTab = new QWidget;
     m_bytes->setObjectName("messageBytes");
-    m_caption->setMargin(Space::Tiny);
+    m_caption->setContentsMargins(Space::Small, Space::Tiny, Space::Small, Space::Tiny);
     m_caption->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     QVBoxLayout *column = flushColumn(bytesTab);
     column->addWidget(m_bytes);
@@ -48,7 +48,7 @@ DetailTabs::DetailTabs()
     addTab(m_fields, tr("Message"));
     addTab(bytesTab, tr("Bytes"));
     m_heading->setObjectName("detailHeading");
-    m_heading->setContentsMargins(0, 0, Space::Medium, Space::Small);
+    m_heading->setContentsMargins(0, 0, Space::Medium, Space::Small - 1); // On the tabs' baseline.
     setCornerWidget(m_heading);
     connect(m_fields, &QTreeWidget::currentItemChanged, this, &DetailTabs::highlight);
     connect(m_bytes, &HexView::byteClicked, this, &DetailTabs::selectFieldAt);

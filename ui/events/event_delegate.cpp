@@ -63,10 +63,12 @@ void EventDelegate::paint(QPainter *painter, const QStyleOptionViewItem &option,
     Tone tone = column.look == Look::Quiet || row->is(FramingKinds) || isUndone ? Tone::Muted : Tone::Text;
     QFont font = option.font;
     if (column.look == Look::Kind) {
-        const auto neighbour = [&](int step) {
-            return index.siblingAtRow(index.row() + step).isValid()
-                       ? model.eventRow(index.siblingAtRow(index.row() + step))
-                       : nullptr;
+        const auto neighbour = [&](int step) -> const EventRow * {
+            static const EventRow pastTheEnd{};
+            if (const QModelIndex other = index.siblingAtRow(index.row() + step); other.isValid())
+                return model.eventRow(other);
+            const bool mayGoOn = step < 0 ? model.offset() > 0 : model.rowCount() == EventModel::WindowSize;
+            return mayGoOn ? nullptr : &pastTheEnd;
         };
         if (row->inTransaction)
             paintBracket(*painter, option.rect, *row, neighbour(-1), neighbour(1));

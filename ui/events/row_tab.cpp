@@ -4,6 +4,7 @@
 #include "ui/widgets/basics.h"
 
 #include <QHeaderView>
+#include <QTimer>
 
 namespace Tusk {
 
@@ -61,8 +62,11 @@ void RowTab::showValueAt(const QModelIndex &index)
     const bool needsRoom = value.text.size() > FitsInACell || value.text.startsWith('{') || value.text.startsWith('[');
     if (needsRoom)
         m_viewer->setValue(value.text, QString::fromStdString(values.column.type));
-    if (needsRoom && m_viewer->isHidden())
+    if (needsRoom && m_viewer->isHidden()) {
         setSizes({height() * 2 / 5, height() * 3 / 5});
+        // The viewer may cover the very cell that it shows.
+        QTimer::singleShot(0, m_table, [this] { m_table->scrollTo(m_table->currentIndex()); });
+    }
     m_viewer->setVisible(needsRoom);
 }
 

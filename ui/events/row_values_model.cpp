@@ -26,7 +26,7 @@ QVariant sentValueData(const EventDetail::Value &value, std::optional<Tone> high
         return value.text.isEmpty() || value.text == "NULL" ? QString("'%1'").arg(value.text)
                                                             : oneLine(viewOf(value.text));
     case Qt::FontRole: {
-        QFont font = isPresent ? Theme::monospace() : QFont();
+        QFont font = Theme::monospace();
         font.setItalic(!isPresent);
         return font;
     }

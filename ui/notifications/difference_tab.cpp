@@ -15,7 +15,7 @@ constexpr qsizetype MostChangesListed = 2000;
 
 DifferenceTab::DifferenceTab() : m_changes(new QStandardItemModel(this)), m_caption(plainLabel({}, "muted"))
 {
-    m_changes->setHorizontalHeaderLabels({tr("Field"), tr("Before"), tr("Now")});
+    m_changes->setHorizontalHeaderLabels({tr("Field"), tr("Before"), tr("After")});
     auto *table = new QTableView;
     table->setObjectName("differences");
     table->setModel(m_changes);
@@ -23,7 +23,7 @@ DifferenceTab::DifferenceTab() : m_changes(new QStandardItemModel(this)), m_capt
     styleTable(table, tr("Fields that differ from the previous message"));
     table->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
     m_caption->setObjectName("differenceCaption");
-    m_caption->setMargin(Space::Tiny);
+    m_caption->setContentsMargins(Space::Small, Space::Tiny, Space::Small, Space::Tiny);
     m_caption->setWordWrap(true);
     m_states = new StateStack(table);
     m_states->setObjectName("differenceStates");
@@ -71,7 +71,7 @@ void DifferenceTab::showComparison(const Comparison &comparison)
         TextBuffer shown;
         appendPrintable(shown, text.value_or(absence).left(8000).toStdString());
         auto *item = new QStandardItem(shown.toQString());
-        QFont font = text ? Theme::monospace() : QFont();
+        QFont font = Theme::monospace();
         font.setItalic(!text);
         item->setFont(font);
         item->setToolTip(plainTooltip(item->text().left(1000)));

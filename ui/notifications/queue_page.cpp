@@ -78,18 +78,18 @@ QWidget *QueuePage::makeForm()
 
 void QueuePage::createActions()
 {
-    const auto add = [this](const char *name, const char *icon, const QString &title, auto handler) {
-        QAction *action = addAction(themedIcon(icon), title, this, handler);
+    const auto add = [this](const char *name, const QIcon &icon, const QString &title, auto handler) {
+        QAction *action = addAction(icon, title, this, handler);
         action->setObjectName(name);
         m_pane->ownerStrip()->addButton(action);
         return action;
     };
-    add("fetchQueue", "search", tr("Fetch"), &QueuePage::fetch);
-    add("followQueue", "play", tr("Follow"), &QueuePage::follow)
+    add("fetchQueue", themedIcon("search"), tr("Fetch"), &QueuePage::fetch);
+    add("followQueue", themedIcon("play", Tone::Good), tr("Follow"), &QueuePage::follow)
         ->setToolTip(tr("Show the messages since From, then new ones"));
-    QAction *stop = add("stopQueue", "stop", tr("Stop"), [this] { m_pane->stop(); });
-    add("publish", "edit", tr("Publish…"), &QueuePage::publish)->setEnabled(!m_server.config().readOnly);
-    add("setUpQueue", "settings", tr("Set up…"), &QueuePage::setUp);
+    QAction *stop = add("stopQueue", themedIcon("stop", Tone::Danger), tr("Stop"), [this] { m_pane->stop(); });
+    add("publish", themedIcon("edit"), tr("Publish…"), &QueuePage::publish)->setEnabled(!m_server.config().readOnly);
+    add("setUpQueue", themedIcon("settings"), tr("Set up…"), &QueuePage::setUp);
     stop->setEnabled(false);
     connect(m_pane, &MessagePane::runningChanged, stop, [this, stop] { stop->setEnabled(m_pane->isRunning()); });
 }

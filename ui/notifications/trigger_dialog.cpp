@@ -1,6 +1,7 @@
 #include "ui/notifications/trigger_dialog.h"
 
 #include "core/notify/table_trigger.h"
+#include "ui/theme/theme.h"
 
 #include <QCheckBox>
 #include <QComboBox>
@@ -17,6 +18,7 @@ TriggerDialog::TriggerDialog(const ConnectionConfig &config, QWidget *parent)
     m_channel->setObjectName("triggerChannel");
     m_content->addItems({tr("The row, or its key when the row is too big"), tr("The key alone")});
     auto *operations = new QHBoxLayout;
+    operations->setSpacing(Space::Large);
     for (const QString &operation : TableTrigger().operations) {
         auto *box = m_operations[operation] = new QCheckBox(operation);
         box->setChecked(true);

@@ -45,6 +45,7 @@ TotalsPanel::TotalsPanel()
     styleTable(m_table, tr("Totals"));
     m_table->horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
     m_table->horizontalHeader()->setResizeContentsPrecision(30);
+    m_table->horizontalHeader()->setStretchLastSection(false); // Or the last figure strays far from the others.
     m_table->sortByColumn(-1, Qt::AscendingOrder);
     m_table->setSortingEnabled(true);
 

@@ -51,9 +51,12 @@ int HexView::hexColumn(int index) const
 QRect HexView::cellsAt(qsizetype offset, int column, int count) const
 {
     const qsizetype line = offset / m_bytesPerLine - verticalScrollBar()->value();
-    return QRectF(Space::Small + column * m_cell.width() - horizontalScrollBar()->value(),
-                  Space::Tiny + double(line) * m_cell.height(), count * m_cell.width(), m_cell.height())
-        .toRect();
+    // Each edge is rounded by itself, so that neighbours meet without a seam.
+    const auto edge = [this](int at) {
+        return Space::Small + qRound(at * m_cell.width()) - horizontalScrollBar()->value();
+    };
+    return {edge(column), Space::Tiny + qRound(double(line) * m_cell.height()), edge(column + count) - edge(column),
+            qRound(m_cell.height())};
 }
 
 QRect HexView::rectOf(qsizetype offset) const
