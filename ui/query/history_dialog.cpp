@@ -74,7 +74,9 @@ void HistoryDialog::showEntries(const Result<QList<HistoryEntry>> &entries)
     m_list->clear();
     for (const HistoryEntry &entry : *entries) {
         const QDateTime time = Preferences::current().display(Timestamp::fromDateTime(entry.time));
-        m_list->addItem(time.toString("yyyy-MM-dd HH:mm  ") + entry.sql.left(300).simplified());
+        auto *item = new QListWidgetItem(time.toString("yyyy-MM-dd HH:mm  ") + entry.sql.left(300).simplified());
+        item->setSizeHint({0, Theme::rowHeight()});
+        m_list->addItem(item);
     }
     search();
 }

@@ -39,6 +39,7 @@ MigrationDialog::MigrationDialog(const QList<MigrationTarget> &targets, QWidget 
     m_typedName->setMinimumWidth(280);
 
     auto *buttons = new QHBoxLayout;
+    buttons->setSpacing(Space::Small);
     buttons->addWidget(m_typedName);
     buttons->addStretch();
     for (QPushButton *button : {m_close, m_preview, m_apply})
@@ -100,6 +101,7 @@ QWidget *MigrationDialog::createForm()
 QWidget *MigrationDialog::createPreview()
 {
     m_changesets->setAccessibleName(tr("Pending changesets"));
+    m_changesets->setIconSize({16, 16});
     connect(m_changesets, &QListWidget::currentRowChanged, this,
             [this](int row) { m_sql->setPlainText(m_pending.changesets.value(row).sql); });
     auto *preview = new QWidget;
@@ -182,8 +184,11 @@ void MigrationDialog::showPending(const PendingChanges &pending)
         return m_states->showEmpty("ok", tr("Up to date"), tr("No changeset in these contexts is pending."));
     m_pending = pending;
     m_changesets->clear();
-    for (const Changeset &changeset : pending.changesets)
-        m_changesets->addItem(new QListWidgetItem(themedIcon("ring", Tone::Muted), changeset.name));
+    for (const Changeset &changeset : pending.changesets) {
+        auto *item = new QListWidgetItem(themedIcon("ring", Tone::Muted), changeset.name, m_changesets);
+        item->setSizeHint({0, Theme::rowHeight()});
+        item->setToolTip(plainTooltip(changeset.name));
+    }
     m_changesets->setCurrentRow(0);
     m_states->showContent();
 

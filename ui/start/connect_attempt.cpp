@@ -99,6 +99,8 @@ void ConnectAttempt::askForPassword(const ConnectionConfig &config, const Error 
         m_remembers = remember->isChecked();
         tryToConnect();
     });
+    dialog->ensurePolished();
+    dialog->resize(dialog->minimumWidth(), dialog->heightForWidth(dialog->minimumWidth())); // The hint wraps narrower.
     dialog->open();
 }
 

@@ -38,7 +38,9 @@ void showLinkDetails(QWidget *parent, const ServerLink &server)
         value->setFont(Theme::monospace());
         value->setWordWrap(label != tr("SHA-256"));
         value->setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
-        form->addRow(plainLabel(label, "muted"), value);
+        QLabel *name = plainLabel(label, "muted");
+        name->setAlignment(Qt::AlignLeft | Qt::AlignTop);
+        form->addRow(name, value);
     }
 
     auto *buttons = new QDialogButtonBox;
@@ -51,6 +53,8 @@ void showLinkDetails(QWidget *parent, const ServerLink &server)
     QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
     form->addRow(buttons);
     buttons->setFocus();
+    dialog->ensurePolished();
+    dialog->resize(dialog->minimumWidth(), dialog->heightForWidth(dialog->minimumWidth())); // The hint wraps narrower.
     dialog->open();
 }
 

@@ -45,6 +45,7 @@ StateStack::StateStack(QWidget *content, QWidget *parent)
     column->addStretch();
 
     auto *page = new StatePage;
+    page->setObjectName("statePage");
     page->setAutoFillBackground(true);
     page->setBackgroundRole(QPalette::Base);
     auto *row = new QHBoxLayout(page);
