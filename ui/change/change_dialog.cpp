@@ -65,6 +65,8 @@ ChangeDialog::ChangeDialog(const ConnectionConfig &config, const QString &title,
 void ChangeDialog::setForm(QWidget *form, int stretch)
 {
     m_form = form;
+    if (stretch > 0) // A form with a list needs the room more on a small screen.
+        m_sql->setMinimumHeight(3 * Theme::rowHeight());
     m_column->insertWidget(m_column->indexOf(m_sql), form, stretch);
     for (QWidget *field : form->findChildren<QWidget *>()) {
         if ((field->focusPolicy() & Qt::TabFocus) && field->isEnabled())

@@ -246,6 +246,8 @@ void TimeChart::paintCrosshair(QPainter &painter, qint64 time) const
                double(lines.size() * lineHeight + Space::Small));
     if (box.right() > width())
         box.moveRight(x - Space::Medium);
+    // Below the legend, as far as there is room.
+    box.moveTop(std::max(box.top(), std::min(m_frame.area.top(), height() - box.height() - 1)));
 
     painter.fillRect(QRectF(x, m_frame.area.top(), 1, m_frame.area.height()), Theme::color(Tone::Muted));
     painter.setRenderHint(QPainter::Antialiasing);

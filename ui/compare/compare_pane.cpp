@@ -165,7 +165,7 @@ void ComparePane::start()
     m_banner->hide();
     m_progress->setValue(0);
     m_progress->show();
-    m_states->showLoading(tr("Comparing"), tr("Reading the catalogs"));
+    m_states->showLoading(tr("Comparing…"), tr("Reading the catalogs"));
     m_states->addButton(tr("Stop comparing"), [this] { showIdle(); });
 
     const auto report = relayTo(this, [this, run = m_run](const QString &table, double fraction) {

@@ -141,7 +141,7 @@ void DoctorView::examine()
     m_run.cancel();
     m_recheck.stop();
     m_run = m_worker.token().child();
-    m_states->showLoading(tr("Examining"), tr("Connecting"));
+    m_states->showLoading(tr("Examining…"), tr("Connecting"));
     m_states->addButton(tr("Stop"), [this] {
         m_banner->hide();
         showIdle();

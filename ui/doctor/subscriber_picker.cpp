@@ -19,7 +19,8 @@ SubscriberPicker::SubscriberPicker(ServerLink &publisher) : m_publisher(publishe
 {
     setObjectName("subscriber");
     setAccessibleName(tr("Subscriber"));
-    setSizeAdjustPolicy(AdjustToMinimumContentsLengthWithIcon);
+    setSizeAdjustPolicy(AdjustToContents);
+    setMaximumWidth(320);
     setMinimumContentsLength(16);
     connect(this, &QComboBox::activated, this, &SubscriberPicker::take);
     refill();
@@ -111,6 +112,8 @@ void SubscriberPicker::askForOther()
     auto *buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
     setLook(buttons->addButton(tr("Use as subscriber"), QDialogButtonBox::AcceptRole), "primary");
     auto *column = new QVBoxLayout(dialog);
+    column->setContentsMargins(Space::Large, Space::Large, Space::Large, Space::Large);
+    column->setSpacing(Space::Small);
     for (QWidget *widget :
          std::initializer_list<QWidget *>{plainLabel(dialog->windowTitle(), "title"), form, problem, buttons})
         column->addWidget(widget);

@@ -43,7 +43,7 @@ GridCell GridCell::count(std::optional<qint64> amount)
 GridCell GridCell::position(std::optional<Lsn> lsn)
 {
     GridCell cell = numberCell(lsn ? std::optional(double(lsn->value)) : std::nullopt, lsn.value_or(Lsn()).toString());
-    cell.isMonospace = true;
+    cell.isMonospace = lsn.has_value();
     return cell;
 }
 

@@ -18,6 +18,7 @@ ThresholdsDialog::ThresholdsDialog(QWidget *parent) : QDialog(parent), m_problem
     setWindowTitle(tr("Alerts"));
     auto *form = new QFormLayout(this);
     form->setContentsMargins(Space::Large, Space::Large, Space::Large, Space::Large);
+    form->setHorizontalSpacing(Space::Medium);
     form->addRow(plainLabel(tr("Alerts"), "title"));
     form->addRow(plainLabel(tr("For every server. A limit of 0 is off."), "muted"));
     const auto addLimit = [form](const char *name, const QString &label, const QString &text) {
@@ -38,7 +39,7 @@ ThresholdsDialog::ThresholdsDialog(QWidget *parent) : QDialog(parent), m_problem
     m_lagTime = addLimit("lagTime", tr("A slot lags by"), formatSeconds(double(now.lagTime.count()) / 1000));
     m_inactivity =
         addLimit("inactivity", tr("A slot is inactive for"), formatSeconds(double(now.inactivity.count()) / 1000));
-    m_slotLost = addSwitch(tr("A slot is lost, or within a day will be or will fill the disk"), now.onSlotLost);
+    m_slotLost = addSwitch(tr("A slot is lost, or within a day of being lost or filling the disk"), now.onSlotLost);
     m_subscriptionErrors = addSwitch(tr("A subscription has errors"), now.onSubscriptionErrors);
     m_desktop = addSwitch(tr("Also notify the desktop, once for each problem"), now.notifiesDesktop);
     form->addRow(m_problem);

@@ -102,7 +102,8 @@ QRect TopologyDiagram::placeOf(int column, int row) const
     constexpr int Gutter = 64;
     const int boxWidth = (width() - 2 * Gutter) / 3;
     const int boxHeight = 2 * fontMetrics().height() + Space::Large + 2;
-    return {column * (boxWidth + Gutter), Theme::rowHeight() + row * (boxHeight + Space::Small), boxWidth, boxHeight};
+    const int left = column * (width() - boxWidth) / 2; // The last column ends where the tiles do.
+    return {left, Theme::rowHeight() + row * (boxHeight + Space::Small), boxWidth, boxHeight};
 }
 
 void TopologyDiagram::placeNodes()

@@ -22,7 +22,7 @@ TablePicker::TablePicker(Session &session, int serverVersion)
     m_table->setModel(m_model);
     styleTable(m_table, tr("Tables"));
     m_table->setSelectionMode(QAbstractItemView::SingleSelection);
-    m_table->setMinimumHeight(3 * Theme::rowHeight());
+    m_table->setMinimumHeight(4 * Theme::rowHeight());
     m_table->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
     m_table->setColumnWidth(TablePickerModel::Name, 280);
     m_table->setColumnWidth(TablePickerModel::Identity, 170);

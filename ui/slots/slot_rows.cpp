@@ -87,8 +87,8 @@ QList<GridRow> slotFacts(const Slot &slot, const SlotTrend &trend, Timestamp now
 {
     FactRows facts;
     facts.heading(tr("WAL"));
-    facts.add(tr("Not yet sent"), GridCell::bytes(slot.unsent));
-    facts.add(tr("Sent, unconfirmed"), GridCell::bytes(slot.unconfirmed));
+    facts.add(tr("Unsent"), GridCell::bytes(slot.unsent));
+    facts.add(tr("Unconfirmed"), GridCell::bytes(slot.unconfirmed));
     if (!slot.unsent)
         facts.add(tr("Not confirmed"), GridCell::bytes(slot.lag));
     facts.add(tr("Retained"), GridCell::bytes(slot.retained), tr("WAL kept on disk, from restart_lsn on"));
