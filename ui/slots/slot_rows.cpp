@@ -52,8 +52,8 @@ void addConsumerFacts(FactRows &facts, const Slot &slot, const SlotTrend &trend,
 QList<Grid::Column> slotColumns()
 {
     return {{tr("Slot"), 21},
-            {tr("Plugin and database"), 20},
-            {tr("State"), 18},
+            {tr("Plugin and database"), 19},
+            {tr("State"), 20},
             {tr("Unsent"), 10, true, tr("WAL that the server has not yet sent")},
             {tr("Unconfirmed"), 13, true, tr("WAL that was sent, but that the consumer has not confirmed")},
             {tr("Retained"), 11, true, tr("WAL kept on disk, from restart_lsn on")},
