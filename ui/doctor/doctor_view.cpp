@@ -89,6 +89,8 @@ QWidget *DoctorView::makeStrip()
         field->setPlaceholderText(purpose);
         field->setAccessibleName(purpose);
         field->setClearButtonEnabled(true);
+        if (auto *clear = field->findChild<QAction *>()) // The style sheet's icon does not reach it.
+            clear->setIcon(themedIcon("close", Tone::Muted));
         field->setMaximumWidth(260);
         strip->row()->addWidget(field, 2);
     }
