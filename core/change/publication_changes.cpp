@@ -178,7 +178,7 @@ Status settleIdentities(Connection &connection, const PublicationEdit &edit, con
     if (!refusals.isEmpty())
         return fail(Error::Kind::Refused,
                     tr("This would make the application's UPDATEs or DELETEs fail:\n%1").arg(firstFewLines(refusals)),
-                    isAllCured ? tr("Set their replica identity, leave them out, or publish only inserts.")
+                    isAllCured ? tr("For each table, set a replica identity or leave it out; or publish only inserts.")
                                : tr("Change the column list, row filter or generated columns to suit the replica "
                                     "identity, or publish only inserts."),
                     fixes.join('\n'));

@@ -1,4 +1,5 @@
 #include "tests/support/gui.h"
+#include "ui/theme/style_sheet.h"
 #include "ui/widgets/file_choice.h"
 
 #include <QFileDialog>
@@ -28,6 +29,7 @@ private Q_SLOTS:
         QVERIFY(QFile(existing).open(QFile::WriteOnly));
         QString chosen;
         QWidget window;
+        useThemeStyleSheet(&window);
         window.show();
         const QFileDialog *dialog =
             chooseFileToSave(&window, "Export", "CSV (*.csv)", [&chosen](const QString &path) { chosen = path; });

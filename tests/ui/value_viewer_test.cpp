@@ -1,5 +1,6 @@
 #include "core/value/value_forms.h"
 #include "tests/support/gui.h"
+#include "ui/theme/style_sheet.h"
 #include "ui/value/hex_view.h"
 #include "ui/value/value_tree_model.h"
 #include "ui/value/value_viewer.h"
@@ -65,6 +66,7 @@ private Q_SLOTS:
         ValueViewer viewer;
         const QTreeView *tree = child<QTreeView>(&viewer);
         const QAbstractItemModelTester tester(tree->model());
+        useThemeStyleSheet(&viewer);
         viewer.resize(520, 260);
         viewer.show();
         viewer.setValue(text.toUtf8(), type);
@@ -77,6 +79,7 @@ private Q_SLOTS:
     void scrollsToTheEndOfALongArrayThatOtherFieldsFollow()
     {
         ValueViewer viewer;
+        useThemeStyleSheet(&viewer);
         viewer.resize(520, 260);
         viewer.show();
         viewer.setValue("{\"items\": [" + QByteArray("0,").repeated(7999) + "0], \"last\": 1}", "json");
@@ -125,6 +128,7 @@ private Q_SLOTS:
     void highlightsAndReportsBytes()
     {
         HexView view;
+        useThemeStyleSheet(&view);
         view.resize(700, 200);
         view.show();
         view.setBytes(QByteArray(5000, 0) + "marked" + QByteArray(500, 'z'));

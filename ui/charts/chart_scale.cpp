@@ -70,14 +70,19 @@ QList<ChartTick> valueTicks(double low, double high, ChartUnit unit, int count)
 
 QList<ChartTick> timeTicks(TimeRange range, int count)
 {
-    const auto step = qint64(1000 * clockStep(std::max(1.0, double(range.length()) / 1000 / std::max(count, 1))));
+    const double least = double(range.length()) / 1000 / std::max(count, 1);
+    const bool isBrief = range.length() < 2000; // It may hold no whole second.
+    const qint64 step = std::llround(1000 * clockStep(isBrief ? 1.5 * least : std::max(1.0, least)));
     const auto day = qint64(1000 * DaySeconds);
     const qint64 offset = shownTime(range.from).offsetFromUtc() * 1000LL;
     QList<ChartTick> ticks;
     for (qint64 local = ((range.from + offset) / step + 1) * step; local - offset < range.to; local += step) {
         const qint64 time = local - shownTime(local - offset).offsetFromUtc() * 1000LL * (step >= day) -
                             offset * (step < day); // Days keep to midnight when the clocks change.
-        const char *format = step < 60'000 ? "HH:mm:ss" : local % day == 0 ? "d MMM" : "HH:mm";
+        const char *format = isBrief            ? "HH:mm:ss.zzz"
+                             : step < 60'000    ? "HH:mm:ss"
+                             : local % day == 0 ? "d MMM"
+                                                : "HH:mm";
         ticks.append({double(time), formatChartTime(time, format)});
     }
     return ticks;

@@ -39,11 +39,12 @@ void paintLine(QPainter &painter, const PlotFrame &frame, const QList<ChartPoint
     const auto endRun = [&] {
         if (run.isEmpty())
             return;
-        if (run.last().x() - run.first().x() < 2)
-            painter.fillRect(run.boundingRect().adjusted(-1, -1, 1, 1), color);
+        if (const double reach = style == LineStyle::Hairline ? 1 : 2; run.last().x() - run.first().x() < 2)
+            painter.fillRect(run.boundingRect().adjusted(-reach, -reach, reach, reach), color);
         painter.drawPolyline(run);
-        if (style != LineStyle::Hairline)
-            painter.drawPolyline(run.translated(0.3, -0.6));
+        const double scale = painter.device()->devicePixelRatio();
+        for (int pass = 1; style != LineStyle::Hairline && pass < 2 * scale; ++pass)
+            painter.drawPolyline(run.translated(QPointF(0.3, -0.6) * pass / scale));
         if (style == LineStyle::Filled)
             fillBelow(painter, run, frame.area, faint);
         run.clear();

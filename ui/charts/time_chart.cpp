@@ -141,7 +141,9 @@ void TimeChart::layOut()
             tick.value -= origin;
         return all;
     };
-    setTicks(m_valueAxis, relative(ticks, m_frame.bottom), 0, m_frame.top - m_frame.bottom);
+    const bool hasValues = std::isfinite(low);
+    setTicks(m_valueAxis, hasValues ? relative(ticks, m_frame.bottom) : QList<ChartTick>(), 0,
+             m_frame.top - m_frame.bottom);
     const QList<ChartTick> times = timeTicks(m_frame.range, int(m_frame.area.width()) / 90);
     const double origin = times.isEmpty() ? double(m_frame.range.from) : times.first().value;
     setTicks(m_timeAxis, relative(times, origin), double(m_frame.range.from) - origin,

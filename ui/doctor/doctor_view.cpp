@@ -89,8 +89,6 @@ QWidget *DoctorView::makeStrip()
         field->setPlaceholderText(purpose);
         field->setAccessibleName(purpose);
         field->setClearButtonEnabled(true);
-        if (auto *clear = field->findChild<QAction *>()) // The style sheet's icon does not reach it.
-            clear->setIcon(themedIcon("close", Tone::Muted));
         field->setMaximumWidth(260);
         strip->row()->addWidget(field, 2);
     }
@@ -168,6 +166,7 @@ void DoctorView::examine()
             return showDiagnosis(*diagnosis);
         if (std::exchange(m_fixed, std::nullopt))
             m_banner->showMessage(Tone::Warning, tr("The fix was applied, but its effect could not be checked."));
+        m_saveReport->setEnabled(false);
         m_states->showError(tr("The examination failed"), diagnosis.error());
         m_states->addButton(tr("Try again"), [this] { examine(); });
     });

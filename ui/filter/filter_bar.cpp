@@ -21,9 +21,6 @@ FilterBar::FilterBar() : m_strip(new ToolStrip), m_edit(new FilterEdit), m_remar
     m_edit->setAccessibleName(tr("Filter"));
     setExample("table = orders and changed(status)");
     m_edit->setClearButtonEnabled(true);
-    // The button takes its icon before the style sheet reaches it.
-    if (auto *clear = m_edit->findChild<QAction *>("_q_qlineeditclearaction"))
-        clear->setIcon(themedIcon("close", Tone::Muted));
     m_edit->addAction(themedIcon("filter", Tone::Muted), QLineEdit::LeadingPosition)->setText(tr("Filter"));
     m_remark->setObjectName("filterRemark");
     m_remark->setWordWrap(true);
