@@ -35,7 +35,8 @@ ReadPacer::Micros ReadPacer::nextPause(qint64 bytes, Micros elapsed)
     const double lastRate = std::exchange(m_lastRate, rate);
     const bool wasTooLong = m_wasShortened ? rate > lastRate * ClearGain : rate * ClearGain < lastRate;
     const Micros wanted = wasTooLong || m_pause == m_longestPause ? m_pause * 2 / 3 : m_pause * 3 / 2;
-    const Micros pause = std::clamp(std::min<Micros>(wanted, m_pause * MostToGather / bytes), ShortestPause, m_longestPause);
+    const Micros pause =
+        std::clamp(std::min<Micros>(wanted, m_pause * MostToGather / bytes), ShortestPause, m_longestPause);
     m_wasShortened = pause < std::exchange(m_pause, pause);
     return pause;
 }

@@ -42,6 +42,7 @@ private Q_SLOTS:
         QTest::keyClick(m_window.get(), Qt::Key_K, Qt::ControlModifier);
         auto *palette = child<QDialog>(m_window.get(), "commandPalette");
         screenshot(palette, "palette");
+        QVERIFY(child<QTreeWidget>(palette)->findItems("Save the capture", Qt::MatchStartsWith).isEmpty());
         QTest::keyClicks(child<QLineEdit>(palette), "view PREF");
         QCOMPARE(child<QTreeWidget>(palette)->topLevelItemCount(), 1);
         QTest::keyClick(child<QLineEdit>(palette), Qt::Key_Return);

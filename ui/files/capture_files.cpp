@@ -83,7 +83,10 @@ private:
             if (QAction *action = current())
                 action->trigger();
         });
-        connect(menu, &QMenu::aboutToShow, entry, [entry, current] { entry->setEnabled(current() != nullptr); });
+        const auto update = [entry, current] { entry->setEnabled(current() != nullptr); };
+        connect(menu, &QMenu::aboutToShow, entry, update);
+        connect(&m_window, &MainWindow::currentChanged, entry, update);
+        update();
     }
 
     MainWindow &m_window;

@@ -84,11 +84,16 @@ void ResultGrid::fitColumns()
     }
 }
 
-void ResultGrid::turnPage(int step)
+bool ResultGrid::hasPage(int step) const
 {
     const qint64 row = m_model->firstRow() + step * m_model->pageSize;
-    if (row >= 0 && row < m_model->rows()->rowCount())
-        goTo({row, 0});
+    return m_model->rows() && row >= 0 && row < m_model->rows()->rowCount();
+}
+
+void ResultGrid::turnPage(int step)
+{
+    if (hasPage(step))
+        goTo({m_model->firstRow() + step * m_model->pageSize, 0});
 }
 
 std::optional<CellPosition> ResultGrid::currentCell() const

@@ -19,6 +19,7 @@ public:
     /// With the same columns as before, their widths, the scroll position and the current cell stay.
     void showRows(const RowStorePtr &rows);
     void grow();
+    bool hasPage(int step) const;
     void turnPage(int step);
     ResultModel &resultModel() const { return *m_model; }
 

@@ -58,6 +58,7 @@ ResultView::ResultView(ResultCache &cache, QWidget *parent)
     setFocusProxy(m_grid);
 
     connect(m_grid, &ResultGrid::currentCellChanged, this, &ResultView::showDetails);
+    connect(m_grid->model(), &QAbstractItemModel::modelReset, this, &ResultView::offerPages);
     connect(m_grid, &ResultGrid::activated, this, [this] { m_showsDetails->setChecked(true); });
     connect(m_grid->horizontalHeader(), &QHeaderView::sortIndicatorChanged, this, &ResultView::sort);
 }
@@ -71,7 +72,7 @@ QWidget *ResultView::createTools()
     for (const int step : {-1, 1}) {
         auto *turn = new QAction(step < 0 ? tr("‹ Earlier rows") : tr("Later rows ›"), this);
         connect(turn, &QAction::triggered, this, [this, step] { m_grid->turnPage(step); });
-        m_pageButtons.append(tools->addButton(turn));
+        m_pageButtons.insert(step, tools->addButton(turn));
     }
     m_showsTree = new QAction(tr("Tree"), this);
     m_showsTree->setCheckable(true);
@@ -194,8 +195,15 @@ void ResultView::showRows(const RowStorePtr &rows, Progress progress, bool keeps
         sort();
     if (isNew || hasEnded)
         showPlanOrGrid();
-    for (QWidget *button : std::as_const(m_pageButtons))
-        button->setVisible(rows && rows->rowCount() > m_grid->resultModel().pageSize);
+    offerPages();
+}
+
+void ResultView::offerPages()
+{
+    for (const int step : {-1, 1}) {
+        m_pageButtons[step]->setVisible(m_grid->hasPage(-1) || m_grid->hasPage(1));
+        m_pageButtons[step]->setEnabled(m_grid->hasPage(step));
+    }
 }
 
 void ResultView::showPlanOrGrid()

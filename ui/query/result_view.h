@@ -37,6 +37,7 @@ public:
 private:
     QWidget *createTools();
     QMenu *createMenu();
+    void offerPages();
     void showPlanOrGrid();
     void showDetails();
     void sort();
@@ -69,7 +70,7 @@ private:
     QLineEdit *m_find = nullptr;
     QAction *m_showsTree = nullptr;
     QAction *m_showsDetails = nullptr;
-    QList<QWidget *> m_pageButtons;
+    QMap<int, QWidget *> m_pageButtons; ///< By step.
     QWidget *m_treeButton = nullptr;
 };
 
