@@ -5,12 +5,14 @@ import sys
 
 from harness import BIN, CLI, PG_BIN, Command, Contender, race, report, server
 
+# The rows of workloads/bulk.sql.
 ORDERS = """
     CREATE TABLE orders AS
-    SELECT n::bigint AS id, n * 7 % 100 AS quantity, (n % 100000 / 100.0)::numeric(12, 2) AS amount,
-           timestamptz '2027-01-01Z' + n * interval '1.001 s' AS created_at, 'customer-' || n % 50000 AS customer,
-           CASE WHEN n % 4 > 0 THEN md5(n::text) END AS note, n % 3 = 0 AS paid,
-           jsonb_build_object('channel', 'web', 'priority', n % 5) AS attrs
+    SELECT n::bigint AS id, n * 7 % 100 AS quantity, (n * 7919::bigint % 1000000 / 100.0)::numeric(12, 2) AS amount,
+           timestamptz '2024-01-01Z' + n * interval '1.234567 s' AS created_at,
+           'customer-' || n * 31 % 50000 AS customer,
+           CASE WHEN n % 20 > 0 THEN 'order note ' || md5(n::text) END AS note, n % 3 = 0 AS paid,
+           jsonb_build_object('region', (ARRAY['eu', 'us', 'apac', 'latam'])[n % 4 + 1], 'priority', n % 5) AS attrs
     FROM generate_series(1, 1000000) n;
     CREATE UNLOGGED TABLE loaded (LIKE orders)"""
 
