@@ -149,7 +149,9 @@ Status ReplicationConnection::handleOther(const Frame &frame)
 
 Status ReplicationConnection::readMore(const Context &context, const std::function<bool()> &interrupted)
 {
-    m_pacer.beforeRead(context.token);
+    // Through a Unix socket each message costs the server the same, however we read.
+    if (m_connection->security().route != LinkSecurity::Route::UnixSocket)
+        m_pacer.beforeRead(context.token);
     const Result<qsizetype> read = m_connection->transport().readMore(context, interrupted);
     m_pacer.afterRead(read.value_or(0));
     return read || read.error().kind == Error::Kind::TimedOut ? Status() : fail(read.error());
