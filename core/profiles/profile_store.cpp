@@ -66,6 +66,11 @@ QString ProfileStore::usualPath()
     return QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation) + "/tuskscope/profiles.json";
 }
 
+QString ProfileStore::newId()
+{
+    return QUuid::createUuid().toString(QUuid::WithoutBraces);
+}
+
 Result<QList<Profile>> ProfileStore::all() const
 {
     QList<Profile> profiles;
@@ -119,7 +124,7 @@ Result<Profile> ProfileStore::save(Profile profile) const
     if (profile.name.isEmpty())
         return fail(Error::Kind::Input, tr("A profile needs a name."));
     if (profile.id.isEmpty())
-        profile.id = QUuid::createUuid().toString(QUuid::WithoutBraces);
+        profile.id = newId();
     TUSK_CHECK(rewrite([&](QList<Profile> &profiles) -> Status {
         profiles.removeIf([&](const Profile &other) { return other.id == profile.id; });
         for (const Profile &other : profiles) {

@@ -13,11 +13,13 @@ public:
 
     explicit ProfileStore(QString path = usualPath()) : m_path(std::move(path)) {}
     static QString usualPath();
+    static QString newId();
 
     /// Sorted by name.
     Result<QList<Profile>> all() const;
     Result<Profile> findByName(const QString &name) const;
     Result<Profile> findById(const QString &id) const;
+    Profile findOrEmpty(const QString &id) const { return findById(id).value_or(Profile()); }
 
     /// Adds the profile, or replaces the one with its id. Returns it with its id. Names must differ.
     Result<Profile> save(Profile profile) const;

@@ -1,31 +1,24 @@
 #include "core/server/server_link.h"
 
-#include "core/profiles/profile_store.h"
+#include "core/profiles/saved_profiles.h"
 
 #include <QTimer>
 
 namespace Tusk {
-namespace {
 
-Profile profileFor(const QString &name, const ConnectionConfig &config)
-{
-    const Profile unsaved{.name = name, .readOnly = config.readOnly};
-    return config.profileId.isEmpty() ? unsaved : ProfileStore().findById(config.profileId).value_or(unsaved);
-}
-
-} // namespace
-
-ServerLink::ServerLink(QString name, ConnectionConfig config, QObject *parent)
-    : QObject(parent), m_name(std::move(name)), m_config(std::move(config)), m_profile(profileFor(m_name, m_config)),
+ServerLink::ServerLink(QString name, ConnectionConfig config, Profile profile, QObject *parent)
+    : QObject(parent), m_name(std::move(name)), m_config(std::move(config)), m_profile(std::move(profile)),
       m_session(m_config), m_pool(m_config, m_profile.poolSize, m_profile.poolIdleTimeout)
 {
     probe();
 }
 
-Status ServerLink::updateProfile(const std::function<void(Profile &)> &change)
+QFuture<Status> ServerLink::updateProfile(const std::function<void(Profile &)> &change)
 {
     change(m_profile);
-    return m_profile.id.isEmpty() ? Status() : ProfileStore().update(m_profile.id, change);
+    return withProfiles([id = m_profile.id, change](const ProfileStore &store) {
+        return id.isEmpty() ? Status() : store.update(id, change);
+    });
 }
 
 void ServerLink::retry()

@@ -14,7 +14,7 @@ class ServerLink : public QObject
 public:
     enum class State { Connecting, Connected, Lost };
 
-    ServerLink(QString name, ConnectionConfig config, QObject *parent = nullptr);
+    ServerLink(QString name, ConnectionConfig config, Profile profile = {}, QObject *parent = nullptr);
 
     const QString &name() const { return m_name; }
     const ConnectionConfig &config() const { return m_config; }
@@ -24,7 +24,7 @@ public:
 
     const Profile &profile() const { return m_profile; }
     /// Changes the profile, and stores the change if the connection is a saved one.
-    Status updateProfile(const std::function<void(Profile &)> &change);
+    QFuture<Status> updateProfile(const std::function<void(Profile &)> &change);
 
     State state() const { return m_state; }
     /// Why the state is Lost.

@@ -1,4 +1,4 @@
-#include "core/profiles/profile_store.h"
+#include "core/profiles/saved_profiles.h"
 #include "protocol/base/text_file.h"
 #include "tests/connect/fixtures.h"
 #include "tests/support/gui.h"
@@ -11,6 +11,7 @@
 #include <QClipboard>
 #include <QDockWidget>
 #include <QListWidget>
+#include <QLockFile>
 #include <QPointer>
 #include <QTcpServer>
 
@@ -59,7 +60,11 @@ private Q_SLOTS:
         showWindow();
     }
 
-    void cleanup() { m_window.reset(); }
+    void cleanup()
+    {
+        m_window.reset();
+        profileThread()->waitForDone();
+    }
 
     void fillsTheFormFromAPastedString_data()
     {
@@ -88,7 +93,7 @@ private Q_SLOTS:
             values.append(line(name)->text());
         QCOMPARE(values.join('|'), "db.test|6543|shop|ann|p@ss|connect_timeout=3|");
         QCOMPARE(child<QComboBox>(m_page, "sslmode")->currentText(), "require");
-        QCOMPARE(origin("host"), "from the pasted string");
+        EVENTUALLY_COMPARE(origin("host"), "from the pasted string");
     }
 
     void namesAnUnknownParameterAtOnce()
@@ -115,9 +120,11 @@ private Q_SLOTS:
         showWindow();
         paste("host=db.test service=shop");
         QTest::mouseClick(child<QCheckBox>(m_page, "readOnly"), Qt::LeftButton, {}, {8, 8});
-        service.remove();
-        passwords.remove();
-        QCOMPARE(origin("port"), "from service shop");
+        const auto removeFiles = qScopeGuard([&] {
+            service.remove();
+            passwords.remove();
+        });
+        EVENTUALLY_COMPARE(origin("port"), "from service shop");
         QCOMPARE(line("port")->placeholderText(), "6543");
         QCOMPARE(origin("user"), "from PGUSER");
         QCOMPARE(origin("password"), "from .pgpass");
@@ -140,9 +147,10 @@ private Q_SLOTS:
         QVERIFY(m_window->servers().isEmpty());
 
         clickButton(m_page, "Save");
+        EVENTUALLY_CONTAINS(banner(), "Saved");
         QVERIFY(!must(readTextFile(ProfileStore::usualPath())).contains("secret"));
         clickButton(m_page, "Duplicate");
-        QCOMPARE(line("name")->text(), "shop copy");
+        EVENTUALLY_COMPARE(line("name")->text(), "shop copy");
         QCOMPARE(line("user")->text(), "scram_user");
         QCOMPARE(line("password")->text(), "");
         QCOMPARE(must(ProfileStore().all()).size(), 2);
@@ -150,8 +158,47 @@ private Q_SLOTS:
         clickButton(m_page, "Delete");
         QCOMPARE(must(ProfileStore().all()).size(), 2);
         clickButton(m_page, "Delete it");
+        EVENTUALLY_COMPARE(child<QListWidget>(m_page, "profiles")->count(), 2);
         QCOMPARE(must(ProfileStore().all()).size(), 1);
         QCOMPARE(child<QListWidget>(m_page, "profiles")->item(1)->text(), "shop");
+    }
+
+    void answersWhileAnotherProgramHoldsTheProfiles()
+    {
+        QDir().mkpath(QFileInfo(ProfileStore::usualPath()).path());
+        QLockFile lock(ProfileStore::usualPath() + ".lock");
+        QVERIFY(lock.lock());
+        paste("host=db.test");
+        QTest::keyClicks(line("name"), "shop");
+        auto *save = child<QPushButton>(m_page, "save");
+        QTest::mouseClick(save, Qt::LeftButton);
+        QTest::mouseClick(save, Qt::LeftButton);
+        QCOMPARE(banner(), "");
+        lock.unlock();
+        QVERIFY(profileThread()->waitForDone());
+        EVENTUALLY_COMPARE(banner(), "Saved \"shop\".");
+        QCOMPARE(must(ProfileStore().all()).size(), 1);
+    }
+
+    void showsWhatAnotherProgramSavedMeanwhile()
+    {
+        Profile profile = must(ProfileStore().save({.name = "shop", .keywords = {{"host", "old.test"}}}));
+        showWindow();
+        auto *list = child<QListWidget>(m_page, "profiles");
+        EVENTUALLY_COMPARE(list->count(), 2);
+        profile.keywords["host"] = "new.test";
+        must(ProfileStore().save(profile));
+        QTest::keyClick(list, Qt::Key_Down);
+        EVENTUALLY_COMPARE(line("host")->text(), "new.test");
+    }
+
+    void appliesTheOptionsOfAConnectionThatIsNotSaved()
+    {
+        paste(uri("plain_only:secret"));
+        QTest::keyClicks(line("walVolume"), "2GB");
+        QTest::keyClick(line("host"), Qt::Key_Return);
+        waitUntilConnected();
+        QCOMPARE(m_window->currentServer()->profile().walVolumeBytes, 2LL << 30);
     }
 
     void asksForThePasswordAndShowsTheCertificate()
@@ -167,6 +214,7 @@ private Q_SLOTS:
                                  .readOnly = true}));
         showWindow();
         auto *list = child<QListWidget>(m_page, "profiles");
+        EVENTUALLY_COMPARE(list->count(), 2);
         QTest::keyClick(list, Qt::Key_Down);
         QTest::keyClick(list, Qt::Key_Return);
         for (const auto &[password, why] :
@@ -193,8 +241,9 @@ private Q_SLOTS:
         clickButton(details, "Copy certificate");
         QCOMPARE(QApplication::clipboard()->text(), must(readTextFile(m_secure.folder() + "/server.crt")));
 
-        must(
-            m_window->currentServer()->updateProfile([](Profile &profile) { profile.channels = QStringList{"news"}; }));
+        must(m_window->currentServer()
+                 ->updateProfile([](Profile &profile) { profile.channels = QStringList{"news"}; })
+                 .result());
         QCOMPARE(must(ProfileStore().findByName("orders-prod")).channels, QStringList{"news"});
     }
 

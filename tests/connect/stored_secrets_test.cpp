@@ -40,6 +40,7 @@ class StoredSecretsTest : public QObject
     void pickSaved(Qt::Key then = Qt::Key_Return) const
     {
         auto *list = child<QListWidget>(page(), "profiles");
+        EVENTUALLY_COMPARE(list->count(), 2);
         QTest::keyClick(list, Qt::Key_Down);
         QTest::keyClick(list, then);
     }
@@ -118,7 +119,7 @@ private Q_SLOTS:
         startAgain();
         pickSaved();
         QCOMPARE(line("password")->text(), "");
-        QCOMPARE(child<QLabel>(page(), "passwordOrigin")->text(), "from the keychain");
+        EVENTUALLY_COMPARE(child<QLabel>(page(), "passwordOrigin")->text(), "from the keychain");
         EVENTUALLY(isConnected());
         Program check({"check", "-w", "--profile", "shop"});
         QVERIFY2(check.finish() == 0, qPrintable(check.errors()));
@@ -155,8 +156,8 @@ private Q_SLOTS:
         m_user->press(Qt::Key_W, Qt::ControlModifier | Qt::ShiftModifier);
         QVERIFY(m_user->window.servers().isEmpty());
         clickButton(page(), "Connect");
-        QVERIFY(must(ProfileStore().findByName("shop")).usesKeychain);
         EVENTUALLY(isConnected());
+        QVERIFY(must(ProfileStore().findByName("shop")).usesKeychain);
     }
 
     void fillsTheFormFromAYamlFile()
@@ -165,15 +166,15 @@ private Q_SLOTS:
         writeFile(folder.filePath("other.yml"), "mysql:\n  host: elsewhere\n");
         clickButton(page(), "loadYaml");
         m_user->chooseFile(folder.filePath("other.yml"));
-        VERIFY_CONTAINS(child<QLabel>(page(), "problem")->text(), "pgsql");
+        EVENTUALLY_CONTAINS(child<QLabel>(page(), "problem")->text(), "pgsql");
         QCOMPARE(line("host")->text(), "");
 
         writeFile(folder.filePath("shop.yml"), "pgsql:\r\n  host: 127.0.0.1\r\n  port: " + port().toUtf8() +
                                                    "\r\n  user: postgres # Ours\r\n  password: hunter2\r\n");
         clickButton(page(), "loadYaml");
         m_user->chooseFile(folder.filePath("shop.yml"));
-        QCOMPARE(line("port")->text(), port());
-        VERIFY_CONTAINS(child<QLabel>(page(), "portOrigin")->text(), "shop.yml");
+        EVENTUALLY_COMPARE(line("port")->text(), port());
+        EVENTUALLY_CONTAINS(child<QLabel>(page(), "portOrigin")->text(), "shop.yml");
         QVERIFY(!child<QLabel>(page(), "problem")->isVisible());
         clickButton(page(), "Connect");
         EVENTUALLY(isConnected());

@@ -125,7 +125,7 @@ private Q_SLOTS:
         m_consumer = startSilentConsumer(m_server, "search_index",
                                          {"-o", "proto_version=1", "-o", "publication_names=\"<b>Parcels</b>\""});
         WAIT_FOR_SQL(m_server, "SELECT count(*) FROM pg_stat_replication", "1");
-        must(m_link->updateProfile([](Profile &profile) { profile.walVolumeBytes = 2LL << 30; }));
+        must(m_link->updateProfile([](Profile &profile) { profile.walVolumeBytes = 2LL << 30; }).result());
         window.openView(*m_link, {"overview"});
         QTimer load;
         load.callOnTimeout([this] { writeWal(m_server, 50); });
@@ -146,7 +146,7 @@ private Q_SLOTS:
             "restart_lsn");
         QTest::keyClick(child<QComboBox>(view(), "range"), Qt::Key_Home);
         screenshot(&window, "slots");
-        must(m_link->updateProfile([](Profile &profile) { profile.walVolumeBytes = 0; }));
+        must(m_link->updateProfile([](Profile &profile) { profile.walVolumeBytes = 0; }).result());
     }
 
     void thresholdsRaiseTheBadge()

@@ -46,8 +46,7 @@ class NotificationsViewTest : public QObject
         m_window->show();
         m_window->activateWindow();
         QVERIFY(QTest::qWaitForWindowActive(m_window.get()));
-        m_link = &m_window->addServer("orders-prod", config);
-        must(m_link->updateProfile([&](Profile &profile) { profile.channels = remembered; }));
+        m_link = &m_window->addServer("orders-prod", config, {.channels = remembered});
         m_view = m_window->openView(*m_link, {"notifications"});
         m_pane = child<MessagePane>(m_view, "notifications");
     }

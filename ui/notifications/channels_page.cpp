@@ -153,8 +153,11 @@ void ChannelsPage::setChannels(const QStringList &channels)
     updateButton();
     if (names == m_server.profile().channels)
         return;
-    if (const Status saved = m_server.updateProfile([&names](Profile &profile) { profile.channels = names; }); !saved)
-        m_pane->banner()->showError(saved.error());
+    const auto remember = [names](Profile &profile) { profile.channels = names; };
+    whenDone(m_server.updateProfile(remember), this, [this](const Status &saved) {
+        if (!saved)
+            m_pane->banner()->showError(saved.error());
+    });
 }
 
 void ChannelsPage::start()

@@ -1,4 +1,4 @@
-#include "core/profiles/profile_store.h"
+#include "core/profiles/saved_profiles.h"
 #include "core/query/result_cache.h"
 #include "ui/sandbox/migration_dialog.h"
 #include "ui/sandbox/sandbox_dialog.h"
@@ -22,12 +22,12 @@ void showSandboxDialog(MainWindow &window)
     dialog->show();
 }
 
-void showMigrationDialog(MainWindow &window)
+void showMigrationDialog(MainWindow &window, const QList<Profile> &profiles)
 {
     QList<MigrationTarget> targets;
     for (const ServerLink *server : window.servers())
         targets.insert(server == window.currentServer() ? 0 : targets.size(), {server->name(), server->config()});
-    for (const Profile &profile : ProfileStore().all().value_or(QList<Profile>())) {
+    for (const Profile &profile : profiles) {
         const auto isIt = [&profile](const MigrationTarget &target) { return target.config.profileId == profile.id; };
         if (std::ranges::none_of(targets, isIt))
             targets.append({profile.name, {}, profile});
@@ -44,7 +44,12 @@ const bool sandboxMenuAdded = MainWindow::addExtension([](MainWindow &window) {
     QMenu *menu = window.menu(MainWindow::Menu::Connection);
     menu->addSeparator();
     menu->addAction(tr("&Sandbox…"), &window, [&window] { showSandboxDialog(window); })->setObjectName("sandbox");
-    menu->addAction(tr("&Migrate…"), &window, [&window] { showMigrationDialog(window); })->setObjectName("migrate");
+    const auto migrate = [&window] {
+        const auto read = [](const ProfileStore &store) { return store.all().value_or(QList<Profile>()); };
+        whenDone(withProfiles(read), &window,
+                 [&window](const QList<Profile> &profiles) { showMigrationDialog(window, profiles); });
+    };
+    menu->addAction(tr("&Migrate…"), &window, migrate)->setObjectName("migrate");
 });
 
 } // namespace

@@ -118,9 +118,9 @@ void MainWindow::createMenus()
     menu(Menu::View)->addSeparator();
 }
 
-ServerLink &MainWindow::addServer(const QString &name, const ConnectionConfig &config)
+ServerLink &MainWindow::addServer(const QString &name, const ConnectionConfig &config, const Profile &profile)
 {
-    auto *server = new ServerLink(name, config, this);
+    auto *server = new ServerLink(name, config, profile, this);
     auto *heading = new SidebarItem;
     heading->server = server;
     heading->setText(0, name);

@@ -28,7 +28,7 @@ public:
     ///     const bool registered = MainWindow::addExtension([](MainWindow &window) { ... });
     static bool addExtension(void (*extend)(MainWindow &));
 
-    ServerLink &addServer(const QString &name, const ConnectionConfig &config);
+    ServerLink &addServer(const QString &name, const ConnectionConfig &config, const Profile &profile = {});
     /// Shows a view of the server; with no name, its first.
     View *openView(ServerLink &server, const Destination &destination = {});
     /// Adds and shows a page that belongs to no server, such as a capture file.

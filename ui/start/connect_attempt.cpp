@@ -1,7 +1,7 @@
 #include "ui/start/connect_attempt.h"
 
 #include "core/profiles/keychain.h"
-#include "core/profiles/profile_store.h"
+#include "core/profiles/saved_profiles.h"
 #include "protocol/client/password.h"
 #include "ui/theme/theme.h"
 #include "ui/widgets/basics.h"
@@ -19,8 +19,11 @@ void rememberPassword(const QString &profileId, const QString &password)
 {
     const Profile secrets{.id = profileId, .keywords = {{"password", password}}, .usesKeychain = true};
     whenDone(Keychain::store(secrets), qApp, [profileId](const Status &stored) {
-        if (stored) // Otherwise the next attempt asks again, and says why.
-            std::ignore = ProfileStore().update(profileId, [](Profile &profile) { profile.usesKeychain = true; });
+        if (!stored) // The next attempt asks again, and says why.
+            return;
+        std::ignore = withProfiles([profileId](const ProfileStore &store) {
+            return store.update(profileId, [](Profile &profile) { profile.usesKeychain = true; });
+        });
     });
 }
 
@@ -32,18 +35,18 @@ ConnectAttempt::ConnectAttempt(ConnectionRequest request, QWidget *parent)
     whenDone(Keychain::fillIn(m_request.profile), this, [this](const Result<Profile> &filled) {
         m_request.profile = filled.value_or(m_request.profile);
         m_keychainProblem = filled ? QString() : filled.error().message;
-        tryToConnect();
+        const auto resolve = [request = m_request] { return resolveProfile(request.profile, request.overrides); };
+        whenDone(m_worker.run(resolve), this, [this](const Result<ResolvedConnection> &resolved) {
+            if (resolved)
+                tryToConnect(resolved->config);
+            else
+                Q_EMIT failed(resolved.error());
+        });
     });
 }
 
-void ConnectAttempt::tryToConnect()
+void ConnectAttempt::tryToConnect(ConnectionConfig config)
 {
-    const Result<ResolvedConnection> resolved = resolveProfile(m_request.profile, m_request.overrides);
-    if (!resolved) {
-        Q_EMIT failed(resolved.error());
-        return;
-    }
-    ConnectionConfig config = resolved->config;
     if (m_typedPassword)
         config.keywords["password"] = *m_typedPassword;
     const auto gather = [config, context = Context{m_worker.token()}] { return LinkReport::gather(config, context); };
@@ -94,10 +97,10 @@ void ConnectAttempt::askForPassword(const ConnectionConfig &config, const Error 
     connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
     connect(this, &QObject::destroyed, dialog, &QObject::deleteLater);
     connect(dialog, &QDialog::rejected, this, [this, cause] { Q_EMIT failed(cause); });
-    connect(dialog, &QDialog::accepted, this, [this, password, remember] {
+    connect(dialog, &QDialog::accepted, this, [this, config, password, remember] {
         m_typedPassword = password->text();
         m_remembers = remember->isChecked();
-        tryToConnect();
+        tryToConnect(config);
     });
     dialog->ensurePolished();
     dialog->resize(dialog->minimumWidth(), dialog->heightForWidth(dialog->minimumWidth())); // The hint wraps narrower.

@@ -24,7 +24,7 @@ Q_SIGNALS:
     void failed(const Tusk::Error &error);
 
 private:
-    void tryToConnect();
+    void tryToConnect(ConnectionConfig config);
     void askForPassword(const ConnectionConfig &config, const Error &cause);
 
     ConnectionRequest m_request;

@@ -1,6 +1,8 @@
 #include "ui/start/connection_form.h"
 
 #include "core/profiles/connection_string.h"
+#include "core/profiles/saved_profiles.h"
+#include "core/server/worker.h"
 #include "core/text/units.h"
 #include "protocol/client/keywords.h"
 #include "protocol/client/password.h"
@@ -19,6 +21,13 @@
 #include <QTabWidget>
 
 namespace Tusk {
+
+/// What the service file, the variables and the password file add to the form.
+struct ConnectionForm::Lookup
+{
+    ResolvedConnection resolved;
+    Result<FoundPassword> inFile;
+};
 
 QString ConnectionForm::Field::value() const
 {
@@ -132,6 +141,7 @@ void ConnectionForm::fill(const Result<KeywordSource> &source)
 
 void ConnectionForm::showProblem(const QString &text, bool isError)
 {
+    ++m_revision;
     m_problem->setText(text);
     m_problem->setVisible(!text.isEmpty());
     setLook(m_problem, isError ? "danger" : "muted");
@@ -141,13 +151,28 @@ void ConnectionForm::refresh()
 {
     m_readOnlyNote->setVisible(m_readOnly->isChecked());
     const Result<Profile> edited = profile();
-    const Result<ResolvedConnection> resolved =
-        edited.and_then([](const Profile &each) { return resolveProfile(each); });
-    showProblem(resolved ? resolved->notes.join('\n') : resolved.error().toString(), !resolved);
-    if (!resolved)
-        return;
+    if (!edited)
+        return showProblem(edited.error().toString());
+    const auto lookUp = [edited = *edited](const ProfileStore &) -> Result<Lookup> {
+        TUSK_TRY(resolved, resolveProfile(edited));
+        return Lookup{resolved, lookUpPasswordFile(resolved.config.eachHost().value().first())};
+    };
+    whenDone(withProfiles(lookUp), this,
+             [this, edited = *edited, revision = ++m_revision](const Result<Lookup> &found) {
+                 if (revision != m_revision)
+                     return;
+                 if (found)
+                     showOrigins(edited, *found);
+                 else
+                     showProblem(found.error().toString());
+             });
+}
 
-    const ConnectionConfig &config = resolved->config;
+void ConnectionForm::showOrigins(const Profile &edited, const Lookup &lookup)
+{
+    const auto &[resolved, inFile] = lookup;
+    showProblem(inFile ? resolved.notes.join('\n') : inFile.error().toString(), !inFile);
+    const ConnectionConfig &config = resolved.config;
     const bool trustsSystem = config.value("sslrootcert") == "system";
     const Keywords defaults = {{"host", config.host()},
                                {"port", "5432"},
@@ -160,13 +185,10 @@ void ConnectionForm::refresh()
                                {"sslkey", "~/.postgresql/postgresql.key"},
                                {"channel_binding", "prefer"},
                                {"target_session_attrs", "any"}};
-    QMap<QString, QString> origins = resolved->origins;
-    const Result<FoundPassword> inFile = lookUpPasswordFile(config.eachHost().value().first());
-    if (!inFile)
-        showProblem(inFile.error().toString());
+    QMap<QString, QString> origins = resolved.origins;
     if (!config.passwordCommand.isEmpty())
         origins["password"] = tr("the password command");
-    else if (m_profile.usesKeychain && edited->usesKeychain && !edited->keywords.contains("password"))
+    else if (m_profile.usesKeychain && edited.usesKeychain && !edited.keywords.contains("password"))
         origins["password"] = tr("the keychain");
     else if (!origins.contains("password") && inFile && !inFile->text.isEmpty())
         origins["password"] = QFileInfo(inFile->origin).fileName();
@@ -184,7 +206,7 @@ void ConnectionForm::refresh()
 
     QStringList inherited;
     for (const auto &[name, origin] : origins.asKeyValueRange()) {
-        if (!edited->keywords.contains(name))
+        if (!edited.keywords.contains(name))
             inherited.append(tr("%1=%2 from %3").arg(name, config.keywords.value(name), origin));
     }
     m_inheritedOthers->setText(inherited.join("; "));

@@ -24,6 +24,7 @@ public:
     explicit ConnectionForm(QWidget *parent = nullptr);
 
     void setProfile(const Profile &profile);
+    void setId(const QString &id) { m_profile.id = id; }
     /// With the passwords that were typed.
     Result<Profile> profile() const;
 
@@ -48,6 +49,8 @@ private:
         QLabel *origin = nullptr;
     };
 
+    struct Lookup;
+
     QLayout *makePasteRow();
     QLayout *makeNameRow();
     void makeTabs();
@@ -62,10 +65,12 @@ private:
     void showKeywords(Keywords keywords);
     void showProblem(const QString &text, bool isError = true);
     void refresh();
+    void showOrigins(const Profile &edited, const Lookup &lookup);
 
     Profile m_profile;
     QMap<QString, Field> m_fields;
     KeywordSource m_filledFrom;
+    int m_revision = 0; ///< A lookup that began at an earlier one is outdated.
     QTabWidget *m_tabs;
     QGridLayout *m_grid = nullptr; ///< Of the tab being built.
     QLineEdit *m_paste;

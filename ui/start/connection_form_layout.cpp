@@ -1,4 +1,5 @@
 #include "core/profiles/connection_string.h"
+#include "core/server/worker.h"
 #include "protocol/client/keywords.h"
 #include "ui/start/connection_form.h"
 #include "ui/start/profile_color.h"
@@ -13,6 +14,7 @@
 #include <QPushButton>
 #include <QSpinBox>
 #include <QTabWidget>
+#include <QtConcurrentRun>
 
 namespace Tusk {
 
@@ -79,7 +81,10 @@ QLayout *ConnectionForm::makePasteRow()
     load->setObjectName("loadYaml");
     connect(load, &QPushButton::clicked, this, [this] {
         chooseFileToOpen(this, tr("Read a connection from a file"), tr("YAML files (*.yml *.yaml)"),
-                         [this](const QString &path) { fill(readConfigFile({path})); });
+                         [this](const QString &path) {
+                             whenDone(QtConcurrent::run(readConfigFile, QStringList{path}), this,
+                                      [this](const Result<KeywordSource> &source) { fill(source); });
+                         });
     });
     auto *row = new QHBoxLayout;
     row->setSpacing(Space::Small);

@@ -1,6 +1,5 @@
 #include "ui/start/profile_list.h"
 
-#include "core/profiles/resolve.h"
 #include "ui/start/profile_color.h"
 #include "ui/theme/theme.h"
 
@@ -10,7 +9,7 @@
 namespace Tusk {
 namespace {
 
-enum ProfileRole { ProfileIdRole = Qt::UserRole, ProfileReadOnlyRole };
+constexpr int ProfileReadOnlyRole = Qt::UserRole;
 
 class ProfileDelegate : public QStyledItemDelegate
 {
@@ -62,30 +61,36 @@ ProfileList::ProfileList(QWidget *parent) : QListWidget(parent)
     setItemDelegate(new ProfileDelegate(this));
     setMouseTracking(true);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setProfiles({});
 }
 
-void ProfileList::setProfiles(const QList<Profile> &profiles, const QString &currentId)
+void ProfileList::setProfiles(const QList<ListedProfile> &profiles)
 {
+    const QString currentId = current().id;
+    m_profiles = profiles;
     const QSignalBlocker blocker(this);
     clear();
     auto *fresh = new QListWidgetItem(themedIcon("plus", Tone::Accent), tr("New connection"), this);
     fresh->setData(Qt::AccessibleDescriptionRole, profiles.isEmpty() ? tr("Those that you save appear here")
                                                                      : tr("Paste a string or fill in the form"));
-    setCurrentItem(fresh);
-    for (const Profile &profile : profiles) {
-        const Result<ResolvedConnection> resolved = resolveProfile(profile);
+    for (const auto &[profile, target] : profiles) {
         auto *item = new QListWidgetItem(profileDot(profile.color), profile.name, this);
-        item->setData(ProfileIdRole, profile.id);
         item->setData(ProfileReadOnlyRole, profile.readOnly);
-        item->setData(Qt::AccessibleDescriptionRole, resolved ? resolved->config.label() : resolved.error().message);
-        if (profile.id == currentId)
-            setCurrentItem(item);
+        item->setData(Qt::AccessibleDescriptionRole, target);
     }
+    setCurrentId(currentId);
 }
 
-QString ProfileList::currentId() const
+void ProfileList::setCurrentId(const QString &id)
 {
-    return currentItem() ? currentItem()->data(ProfileIdRole).toString() : QString();
+    const auto found = std::ranges::find(m_profiles, id, [](const ListedProfile &each) { return each.profile.id; });
+    const QSignalBlocker blocker(this);
+    setCurrentRow(found == m_profiles.end() ? 0 : int(found - m_profiles.begin()) + 1);
+}
+
+Profile ProfileList::current() const
+{
+    return m_profiles.value(currentRow() - 1).profile;
 }
 
 } // namespace Tusk

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/profiles/profile.h"
+#include "core/profiles/saved_profiles.h"
 
 #include <QListWidget>
 
@@ -14,10 +14,15 @@ class ProfileList : public QListWidget
 public:
     explicit ProfileList(QWidget *parent = nullptr);
 
-    /// Emits no signal.
-    void setProfiles(const QList<Profile> &profiles, const QString &currentId);
-    /// Empty for the new one.
-    QString currentId() const;
+    /// Keeps the selection, and emits no signal.
+    void setProfiles(const QList<ListedProfile> &profiles);
+    /// Emits no signal. Selects the new one if there is no such id.
+    void setCurrentId(const QString &id);
+    /// As it was when listed. Empty for the new one.
+    Profile current() const;
+
+private:
+    QList<ListedProfile> m_profiles;
 };
 
 } // namespace Tusk

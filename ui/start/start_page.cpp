@@ -68,13 +68,17 @@ StartPage::StartPage(MainWindow &window)
 
     connect(m_list, &ProfileList::currentRowChanged, this, &StartPage::showSelected);
     connect(m_list, &ProfileList::itemActivated, this, [this] {
-        if (m_list->currentId().isEmpty())
+        if (m_list->current().id.isEmpty())
             m_form->setFocus();
         else
             connectEdited();
     });
     connect(m_form, &ConnectionForm::submitted, this, &StartPage::connectEdited);
-    reload({});
+    enableForSaved(false);
+    reload([this] {
+        m_isListed = true;
+        takeFirstFocus();
+    });
 }
 
 QLayout *StartPage::makeHeading()
@@ -126,11 +130,8 @@ QWidget *StartPage::makeFormCard()
     buttons->addStretch();
     addButton(tr("&Test"), &StartPage::test);
     addButton(tr("&Save"), [this] {
-        if (const Result<Profile> saved = save())
-            m_banner->showMessage(Tone::Good, tr("Saved \"%1\".").arg(saved->name));
-        else
-            m_banner->showError(saved.error());
-    });
+        save([this](const Profile &saved) { m_banner->showMessage(Tone::Good, tr("Saved \"%1\".").arg(saved.name)); });
+    })->setObjectName("save");
     setLook(addButton(tr("Conn&ect"), &StartPage::connectEdited), "primary");
 
     auto *card = new QFrame;
@@ -143,25 +144,33 @@ QWidget *StartPage::makeFormCard()
 void StartPage::showEvent(QShowEvent *event)
 {
     View::showEvent(event);
-    if (!event->spontaneous() && !focusWidget())
+    if (!event->spontaneous())
+        takeFirstFocus();
+}
+
+void StartPage::takeFirstFocus()
+{
+    if (m_isListed && isVisible() && !focusWidget())
         (m_list->count() > 1 ? static_cast<QWidget *>(m_list) : m_form)->setFocus();
 }
 
 void StartPage::showNewConnection()
 {
     m_window.showPage(this);
-    reload({});
+    m_list->setCurrentId({});
     showSelected();
     m_form->setFocus();
 }
 
-void StartPage::reload(const QString &currentId)
+void StartPage::reload(const std::function<void()> &then)
 {
-    const Result<QList<Profile>> profiles = m_store.all();
-    if (!profiles)
-        m_banner->showError(profiles.error());
-    m_list->setProfiles(profiles.value_or(QList<Profile>()), currentId);
-    enableForSaved(!m_list->currentId().isEmpty());
+    whenDone(withProfiles(listProfiles), this, [this, then](const Result<QList<ListedProfile>> &profiles) {
+        if (!profiles)
+            m_banner->showError(profiles.error());
+        m_list->setProfiles(profiles.value_or(QList<ListedProfile>()));
+        then();
+        enableForSaved(!m_list->current().id.isEmpty());
+    });
 }
 
 void StartPage::enableForSaved(bool isSaved)
@@ -175,45 +184,62 @@ void StartPage::enableForSaved(bool isSaved)
 void StartPage::showSelected()
 {
     endAttempt();
-    const Result<Profile> profile = m_list->currentId().isEmpty() ? Profile() : m_store.findById(m_list->currentId());
-    if (!profile)
-        m_banner->showError(profile.error());
-    m_form->setProfile(profile.value_or(Profile()));
-    enableForSaved(profile && !profile->id.isEmpty());
+    const Profile listed = m_list->current();
+    m_form->setProfile(listed);
+    enableForSaved(!listed.id.isEmpty());
+    reload([this, listed] { // Another program may have changed it.
+        if (const Profile stored = m_list->current(); stored.id == listed.id && stored != listed)
+            m_form->setProfile(stored);
+    });
 }
 
-Result<Profile> StartPage::save()
+void StartPage::showSaved(const Profile &profile, const std::function<void()> &then)
 {
-    TUSK_TRY(edited, m_form->profile());
-    TUSK_TRY(resolved, resolveProfile(edited));
-    const Profile before = m_store.findById(edited.id).value_or(Profile());
-    edited.channels = before.channels; // A view may have changed them since the form was filled.
-    if (edited.name.isEmpty())
-        edited.name = resolved.config.label();
-    TUSK_TRY(saved, m_store.save(edited));
+    reload([this, profile, then] {
+        m_list->setCurrentId(profile.id);
+        m_form->setProfile(profile);
+        if (then)
+            then();
+    });
+}
 
-    const auto report = [this](const Status &status) {
-        if (!status)
-            m_banner->showMessage(Tone::Warning, status.error().toString());
-    };
-    if (saved.usesKeychain && std::ranges::any_of(saved.keywords.keys(), Keyword::isSecret))
-        whenDone(Keychain::store(saved), this, report);
-    else if (before.usesKeychain && !saved.usesKeychain)
-        whenDone(Keychain::forget(saved.id), this, report);
-    reload(saved.id);
-    m_form->setProfile(saved);
-    return saved;
+void StartPage::save(const std::function<void(const Profile &)> &then)
+{
+    Result<Profile> edited = m_form->profile();
+    if (!edited)
+        return m_banner->showError(edited.error());
+    const bool isNew = edited->id.isEmpty();
+    if (isNew) // Now, so that a second click saves the same one.
+        m_form->setId(edited->id = ProfileStore::newId());
+    const auto write = [edited = *edited](const ProfileStore &store) { return saveEditedProfile(store, edited); };
+    whenDone(withProfiles(write), this, [this, then, isNew](const Result<EditedProfile> &saved) {
+        if (!saved && isNew && m_list->current().id.isEmpty())
+            m_form->setId({});
+        if (!saved)
+            return m_banner->showError(saved.error());
+        const auto report = [this](const Status &status) {
+            if (!status)
+                m_banner->showMessage(Tone::Warning, status.error().toString());
+        };
+        showSaved(saved->after, [this, then, report, before = saved->before, after = saved->after] {
+            if (after.usesKeychain && std::ranges::any_of(after.keywords.keys(), Keyword::isSecret))
+                whenDone(Keychain::store(after), this, report);
+            else if (before.usesKeychain && !after.usesKeychain)
+                whenDone(Keychain::forget(after.id), this, report);
+            then(after);
+        });
+    });
 }
 
 void StartPage::connectEdited()
 {
-    Result<Profile> profile = m_form->profile();
-    if (profile && (!profile->name.isEmpty() || profile->usesKeychain))
-        profile = save();
-    if (profile)
-        connectTo({*profile});
-    else
+    const Result<Profile> profile = m_form->profile();
+    if (!profile)
         m_banner->showError(profile.error());
+    else if (!profile->name.isEmpty() || profile->usesKeychain)
+        save([this](const Profile &saved) { connectTo({saved}); });
+    else
+        connectTo({*profile});
 }
 
 void StartPage::connectTo(const ConnectionRequest &request, const std::function<void(ServerLink &)> &opened)
@@ -225,8 +251,9 @@ void StartPage::connectTo(const ConnectionRequest &request, const std::function<
         shown.usesKeychain = false;
         m_form->setProfile(shown);
     }
-    attempt(request, [this, name = request.profile.name, opened](const ConnectionConfig &config, const LinkReport &) {
-        ServerLink &server = m_window.addServer(name.isEmpty() ? config.label() : name, config);
+    attempt(request, [this, profile = request.profile, opened](const ConnectionConfig &config, const LinkReport &) {
+        ServerLink &server =
+            m_window.addServer(profile.name.isEmpty() ? config.label() : profile.name, config, profile);
         if (opened)
             opened(server);
         else
@@ -280,38 +307,34 @@ void StartPage::endAttempt()
 
 void StartPage::duplicate()
 {
-    const Result<Profile> original = m_store.findById(m_list->currentId());
-    if (!original) {
-        m_banner->showError(original.error());
-        return;
-    }
-    // The copy is most often pointed at another server, which must not get this one's password.
-    Profile copy = *original;
-    copy.id.clear();
-    copy.usesKeychain = false;
-    copy.name = tr("%1 copy").arg(original->name);
-    for (int number = 2; m_store.findByName(copy.name); ++number)
-        copy.name = tr("%1 copy %2").arg(original->name, QString::number(number));
-    const Result<Profile> saved = m_store.save(copy);
-    reload(saved ? saved->id : original->id);
-    showSelected();
-    if (!saved)
-        m_banner->showError(saved.error());
+    endAttempt();
+    const auto copy = [id = m_list->current().id](const ProfileStore &store) { return duplicateProfile(store, id); };
+    whenDone(withProfiles(copy), this, [this](const Result<Profile> &saved) {
+        if (saved)
+            showSaved(*saved);
+        else
+            m_banner->showError(saved.error());
+    });
 }
 
 void StartPage::confirmDelete()
 {
     endAttempt();
-    const Profile profile = m_store.findById(m_list->currentId()).value_or(Profile());
+    const Profile profile = m_list->current();
     m_banner->showMessage(Tone::Warning,
                           tr("Delete \"%1\" and its stored password? The server is not touched.").arg(profile.name));
-    QPushButton *confirm = m_banner->addButton(tr("Delete it"), [this, profile] {
-        const Status removed = m_store.remove(profile.id);
-        if (removed && profile.usesKeychain)
-            Keychain::forget(profile.id);
-        showNewConnection();
-        if (!removed)
-            m_banner->showError(removed.error());
+    QPushButton *confirm = m_banner->addButton(tr("Delete it"), [this, id = profile.id] {
+        const auto remove = [id](const ProfileStore &store) {
+            const Profile stored = store.findOrEmpty(id);
+            return store.remove(id).map([&] { return stored; });
+        };
+        whenDone(withProfiles(remove), this, [this](const Result<Profile> &removed) {
+            if (!removed)
+                return m_banner->showError(removed.error());
+            if (removed->usesKeychain)
+                Keychain::forget(removed->id);
+            showNewConnection();
+        });
     });
     setLook(confirm, "danger");
     confirm->setFocus();

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "core/profiles/link_report.h"
-#include "core/profiles/profile_store.h"
 #include "core/profiles/resolve.h"
 #include "ui/shell/view.h"
 
@@ -38,10 +37,12 @@ private:
     QWidget *makeListCard();
     QWidget *makeFormCard();
 
-    void reload(const QString &currentId);
+    void takeFirstFocus();
+    void reload(const std::function<void()> &then);
     void showSelected();
+    void showSaved(const Profile &profile, const std::function<void()> &then = {});
     void enableForSaved(bool isSaved);
-    Result<Profile> save();
+    void save(const std::function<void(const Profile &)> &then);
     void connectEdited();
     void test();
     void duplicate();
@@ -51,12 +52,12 @@ private:
     void endAttempt();
 
     MainWindow &m_window;
-    ProfileStore m_store;
     ProfileList *m_list;
     ConnectionForm *m_form;
     Banner *m_banner;
     QList<QPushButton *> m_savedOnlyButtons;
     QPointer<ConnectAttempt> m_attempt;
+    bool m_isListed = false;
 };
 
 } // namespace Tusk

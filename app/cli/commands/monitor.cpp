@@ -4,6 +4,7 @@
 #include "core/monitor/metrics_server.h"
 #include "core/monitor/prometheus.h"
 #include "core/monitor/server_monitor.h"
+#include "core/profiles/profile_store.h"
 
 namespace Tusk {
 namespace {
@@ -50,7 +51,8 @@ public:
         QObject owner;
         QList<ServerMonitor *> monitors;
         for (const auto &[name, config] : configs) {
-            ServerMonitor &monitor = (new ServerLink(name, config, &owner))->service<ServerMonitor>();
+            auto *server = new ServerLink(name, config, ProfileStore().findOrEmpty(config.profileId), &owner);
+            ServerMonitor &monitor = server->service<ServerMonitor>();
             monitor.setInterval(m_interval);
             monitor.setHistoryPath(m_historyPath);
             narrateMonitor(monitor);

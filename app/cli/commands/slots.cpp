@@ -53,8 +53,7 @@ class SlotsCommand : public ObjectCommand
     Result<ExitStatus> list(Connection &connection, const Context &context) const
     {
         Tracker tracker;
-        const Tracker::Options options{
-            1s, ProfileStore().findById(connection.config().profileId).value_or(Profile()).walVolumeBytes};
+        const Tracker::Options options{1s, ProfileStore().findOrEmpty(connection.config().profileId).walVolumeBytes};
         Result<Observation> observation = tracker.poll(connection, options, context);
         for (auto left = m_sampleFor; observation && left > 0ms && context.token.sleepFor(1s); left -= 1s)
             observation = tracker.poll(connection, options, context);
