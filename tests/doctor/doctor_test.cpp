@@ -3,6 +3,7 @@
 #include "core/doctor/rules/rules.h"
 #include "core/notify/notify_source.h"
 #include "tests/doctor/scenario_stage.h"
+#include "tests/support/eventually.h"
 #include "tests/support/program.h"
 
 namespace Tusk::Testing {
@@ -169,6 +170,58 @@ private Q_SLOTS:
             {.name = "behind", .walStatus = "lost", .conflicting = true},
             {.name = "conflicted", .restart = Lsn{1}, .walStatus = "lost", .conflicting = true}};
         QCOMPARE(idsOf(lostSlotRule(facts)), "slot-lost-wal-limit, slot-invalidated");
+    }
+
+    void callsAPreparedTransactionForgottenAfterFiveMinutes()
+    {
+        Facts facts;
+        facts.publisher.health.prepared = {{.gid = "recent", .seconds = 290}, {.gid = "it's old", .seconds = 310}};
+        const Findings findings = vacuumRule(facts);
+        QCOMPARE(idsOf(findings), "prepared-transaction-forgotten");
+        VERIFY_CONTAINS(findingText(findings.first()), "ROLLBACK PREPARED 'it''s old'");
+    }
+
+    void blamesNoTransactionForWalThatOnlyAwaitsACheckpoint()
+    {
+        Facts facts;
+        Slot &slot = facts.publisher.state.slots.emplace_back(Slot{.name = "shipping", .isLogical = true});
+        slot.restart = Lsn{1};
+        slot.retained = 100LL << 30;
+        slot.lag = 0;
+        slot.catalogXminAge = 1000;
+        facts.publisher.health.prepared = {{.gid = "recent", .xidAge = 2, .seconds = 1}};
+        const Finding finding = pinnedWalRule(facts).value(0);
+        QCOMPARE(finding.id, "restart-lsn-trails");
+        QCOMPARE(finding.severity, Severity::Info);
+    }
+
+    void reportsAProbeThatDoesNotArrive()
+    {
+        Facts facts;
+        facts.delivery = Delivery{Delivery::Outcome::Lost, 5};
+        QCOMPARE(idsOf(notifyChannelRule(facts)), "notify-not-delivered");
+    }
+
+    void onlyMentionsErrorsThatAreOver()
+    {
+        SKIP_BEFORE_VERSION(m_stage.publisher, 15);
+        m_stage.play("subscriber-duplicate-key");
+        EVENTUALLY_COMPARE(m_stage.subscriber.sql("SELECT apply_error_count > 0 FROM pg_stat_subscription_stats"), "t");
+        m_stage.subscriber.sql("DELETE FROM parcel WHERE id = 4");
+        QVERIFY(m_stage.becomesSame("parcel"));
+        const Diagnosis diagnosis = m_stage.waitForFinding("subscription-past-errors");
+        QCOMPARE(diagnosis.findings.value(0).id, "subscription-past-errors");
+        QVERIFY2(!diagnosis.hasProblems(), qPrintable(reportText(diagnosis)));
+    }
+
+    void onlyMentionsACopyThatIsUnderWay()
+    {
+        m_stage.play("initial-copy-failing");
+        m_stage.subscriber.sql("CREATE OR REPLACE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS "
+                               "$$ BEGIN PERFORM pg_sleep(600); RETURN NEW; END $$");
+        const Diagnosis diagnosis = m_stage.waitForFinding("initial-copy-running");
+        QCOMPARE(diagnosis.findings.value(0).id, "initial-copy-running");
+        QVERIFY2(!diagnosis.hasProblems(), qPrintable(reportText(diagnosis)));
     }
 
     void saysWhenTheSlotCannotBeCopied()

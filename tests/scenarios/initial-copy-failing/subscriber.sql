@@ -1,0 +1,5 @@
+CREATE TABLE parcel (id integer PRIMARY KEY, status text NOT NULL);
+CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RAISE 'closed'; END $$;
+CREATE TRIGGER refuse BEFORE INSERT ON parcel FOR EACH ROW EXECUTE PROCEDURE refuse();
+ALTER TABLE parcel ENABLE ALWAYS TRIGGER refuse;
+CREATE SUBSCRIPTION shipping_sub CONNECTION :'publisher' PUBLICATION shipping;

@@ -1,0 +1,3 @@
+ALTER PUBLICATION shipping ADD TABLE label;
+\connect :subscriber
+ALTER SUBSCRIPTION shipping_sub REFRESH PUBLICATION;

@@ -1,0 +1,2 @@
+\connect :subscriber
+UPDATE parcel SET status = 'mislaid' WHERE id = 2;

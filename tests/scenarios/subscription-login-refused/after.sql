@@ -1,0 +1,3 @@
+ALTER ROLE depot NOREPLICATION;
+SELECT pg_terminate_backend(pid) FROM pg_stat_replication;
+INSERT INTO parcel VALUES (3, 'booked');

@@ -1,0 +1,5 @@
+CREATE TABLE parcel (id integer PRIMARY KEY, status text NOT NULL);
+INSERT INTO parcel VALUES (1, 'booked'), (2, 'in transit');
+CREATE PUBLICATION shipping FOR TABLE parcel;
+CREATE ROLE depot LOGIN REPLICATION;
+GRANT SELECT ON parcel TO depot;
