@@ -57,6 +57,13 @@ Result<std::unique_ptr<Transport>> Transport::open(const ConnectionConfig &confi
     return transport;
 }
 
+Status Transport::adopt(qintptr descriptor)
+{
+    if (!m_socket->setSocketDescriptor(descriptor))
+        return fail(Error::Kind::Connection, tr("Cannot use the socket: %1.").arg(m_socket->errorString()));
+    return {};
+}
+
 Status Transport::connect(const ConnectionConfig &config, const Context &context)
 {
     const QString target = m_address.isEmpty() ? config.host() : m_address;
@@ -68,13 +75,12 @@ Status Transport::connect(const ConnectionConfig &config, const Context &context
         m_security.route = LinkSecurity::Route::SshTunnel;
         m_tunnel = std::make_unique<SshTunnel>();
         TUSK_TRY(descriptor, m_tunnel->start(config.sshDestination, target, config.port()));
-        m_socket->setSocketDescriptor(descriptor);
-        return {};
+        return adopt(descriptor);
     }
     if (isFolder) {
         m_security.route = LinkSecurity::Route::UnixSocket;
         TUSK_TRY(descriptor, openUnixSocket(config));
-        m_socket->setSocketDescriptor(descriptor);
+        TUSK_CHECK(adopt(descriptor));
         const QString wanted = config.value("requirepeer");
         if (!wanted.isEmpty() && wanted != Platform::peerUserName(descriptor))
             return fail(Error::Kind::Refused, tr("requirepeer wants the server to run as %1, but it runs as %2.")

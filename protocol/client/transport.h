@@ -48,6 +48,7 @@ public:
 
 private:
     Transport();
+    Status adopt(qintptr descriptor);
     Status connect(const ConnectionConfig &config, const Context &context);
     Result<bool> requestTls(const Context &context);
     Status waitForBytes(const Context &context, const std::function<bool()> &interrupted = {});
