@@ -129,6 +129,11 @@ void appendSubject(TextBuffer &out, const Event &event)
         appendPrintable(out, event.name);
 }
 
+bool isGapInTime(const Event &event)
+{
+    return event.kind == EventKind::Gap && event.since && !event.endLsn;
+}
+
 void appendSummary(TextBuffer &out, const Event &event, size_t limit)
 {
     Summary summary(out, limit);
@@ -183,7 +188,7 @@ void appendSummary(TextBuffer &out, const Event &event, size_t limit)
     case EventKind::StreamPrepare: summary.labelled("gid ", event.name); break;
     case EventKind::Notify: summary.labelled(event.recovered ? "(recovered) " : "", event.content); break;
     case EventKind::Gap:
-        if (event.since && !event.endLsn) // With no position, only its times say what is missing.
+        if (isGapInTime(event))
             (out << "since ").write(event.since) << ": ";
         summary.text(event.content);
         break;

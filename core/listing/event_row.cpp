@@ -22,7 +22,12 @@ EventRow EventRow::from(const Capture &capture, qint64 number, const Record &rec
     appendSubject(text, event);
     row.subject = text.toQString();
     text.clear();
-    appendSummary(text, event, limit);
+    if (isGapInTime(event)) {
+        row.missingSince = event.since;
+        appendPrintable(text, event.content.substr(0, limit));
+    } else {
+        appendSummary(text, event, limit);
+    }
     row.summary = text.toQString();
     if (const std::optional<double> lag = commitLag(record, event))
         row.summary += tr(" · lag %1").arg(formatSeconds(*lag));

@@ -30,6 +30,7 @@ struct EventRow
     Lsn lsn;
     Timestamp time;
     bool isTimeOfSending = false; ///< The plugin gave no commit time.
+    Timestamp missingSince;       ///< Of a gap in time; its summary leaves that to be shown in the reader's zone.
     QString subject;
     QString summary;
     QList<GridCell> cells; ///< Of a row change, one for each of the grid's columns.

@@ -100,7 +100,7 @@ private Q_SLOTS:
     {
         screenshot(m_window.get(), "start-empty");
         paste("host=db.test sslmod=require");
-        VERIFY_CONTAINS(child<QLabel>(m_page, "problem")->text(), "\"sslmod\" is unknown");
+        EVENTUALLY_CONTAINS(child<QLabel>(m_page, "problem")->text(), "\"sslmod\" is unknown");
     }
 
     void showsWhereEachValueComesFrom()

@@ -326,7 +326,8 @@ private Q_SLOTS:
         EVENTUALLY(m_view->status().contains("listening"));
         m_server.sql("NOTIFY news, 'after'");
         EVENTUALLY_COMPARE(column(messages(), 1), QStringList({"news", "! GAP", "news"}));
-        VERIFY_CONTAINS(payloads()[1], "since 20");
+        QVERIFY2(payloads()[1].contains(QRegularExpression(R"(^since (\S+ )?\d\d:\d\d:\d\d\.\d{3}: )")),
+                 qPrintable(payloads()[1]));
         clickCell(messages(), 2);
         showDetailTab("Difference");
         EVENTUALLY(child<QLabel>(m_pane, "differenceCaption")->text().contains("A gap lies between"));

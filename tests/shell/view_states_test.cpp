@@ -60,6 +60,7 @@ private Q_SLOTS:
         UserAtWindow user;
         const View *view = user.window.openView(user.window.addServer("orders", config), {name});
         EVENTUALLY_CONTAINS(serverStatus(user), "misspelt");
+        QCOMPARE(child<QLabel>(&user.window, "serverStatus")->property("look"), "danger");
         if (readsAtOnce)
             EVENTUALLY_CONTAINS(statesOf(view), "misspelt");
         screenshot(&user.window, name + "-refused");

@@ -65,13 +65,22 @@ ChangeDialog::ChangeDialog(const ConnectionConfig &config, const QString &title,
 void ChangeDialog::setForm(QWidget *form, int stretch)
 {
     m_form = form;
-    if (stretch > 0) // A form with a list needs the room more on a small screen.
-        m_sql->setMinimumHeight(3 * Theme::rowHeight());
     m_column->insertWidget(m_column->indexOf(m_sql), form, stretch);
     for (QWidget *field : form->findChildren<QWidget *>()) {
         if ((field->focusPolicy() & Qt::TabFocus) && field->isEnabled())
             return field->setFocus();
     }
+}
+
+void ChangeDialog::putPreviewBesideForm()
+{
+    auto *row = new QHBoxLayout;
+    m_column->insertLayout(m_column->indexOf(m_form), row, 1);
+    m_column->removeWidget(m_form);
+    m_column->removeWidget(m_sql);
+    row->setSpacing(Space::Large);
+    row->addWidget(m_form, 2);
+    row->addWidget(m_sql, 1);
 }
 
 void ChangeDialog::setPlan(const ChangePlan &plan)

@@ -30,6 +30,8 @@ public:
 
     /// Puts a form above the preview.
     void setForm(QWidget *form, int stretch = 0);
+    /// Moves the preview to the side, for a form with a list that needs the height.
+    void putPreviewBesideForm();
     void setPlan(const ChangePlan &plan);
     /// Call it whenever the form changes. The planner runs again just before applying, so the check is never stale.
     void setPlanner(Planner planner);

@@ -52,10 +52,10 @@ QCheckBox *ChangeForm::addCheck(const char *name, const QString &text, bool isOn
     return field;
 }
 
-void ChangeForm::start(std::function<Planner()> planner, int stretch)
+void ChangeForm::start(std::function<Planner()> planner)
 {
     m_planner = std::move(planner);
-    m_dialog->setForm(this, stretch);
+    m_dialog->setForm(this);
     replan();
 }
 

@@ -28,7 +28,7 @@ public:
     QFormLayout *rows() const { return m_rows; }
 
     /// Puts the form in its dialog. `planner` reads the fields.
-    void start(std::function<Planner()> planner, int stretch = 0);
+    void start(std::function<Planner()> planner);
     void replan();
 
 private:

@@ -7,11 +7,26 @@
 
 namespace Tusk {
 
+static QString timeOfDay(Timestamp time)
+{
+    return time ? Preferences::current().display(time).toString("HH:mm:ss.zzz") : QString();
+}
+
+static QString summaryOf(const EventRow &row)
+{
+    if (row.missingSince) {
+        const QDateTime since = Preferences::current().display(row.missingSince);
+        const bool isSameDay = since.date() == Preferences::current().display(row.time).date();
+        return tr("since %1%2: %3")
+            .arg(isSameDay ? QString() : since.toString("yyyy-MM-dd "), timeOfDay(row.missingSince), row.summary);
+    }
+    return row.fate == Capture::Fate::Stands ? row.summary
+                                             : QString("[%1] %2").arg(describeFate(row.fate), row.summary);
+}
+
 EventColumn timeColumn()
 {
-    return {"time", tr("Time"), 12, EventColumn::Look::Quiet, [](const EventRow &row) {
-                return row.time ? Preferences::current().display(row.time).toString("HH:mm:ss.zzz") : QString();
-            }};
+    return {"time", tr("Time"), 12, EventColumn::Look::Quiet, [](const EventRow &row) { return timeOfDay(row.time); }};
 }
 
 QList<EventColumn> changeColumns()
@@ -35,10 +50,7 @@ QList<EventColumn> changeColumns()
          tr("The transaction's ID")},
         {"kind", tr("Kind"), 19, Look::Kind, [](const EventRow &row) { return toQString(kindLabel(row.kind)); }},
         {"table", tr("Table"), 20, Look::Plain, [](const EventRow &row) { return row.subject; }},
-        {{}, tr("Summary"), 40, Look::Summary, [](const EventRow &row) {
-             return row.fate == Capture::Fate::Stands ? row.summary
-                                                      : QString("[%1] %2").arg(describeFate(row.fate), row.summary);
-         }}};
+        {{}, tr("Summary"), 40, Look::Summary, summaryOf}};
 }
 
 QList<EventColumn> gridColumns(const QStringList &names)
@@ -48,7 +60,7 @@ QList<EventColumn> gridColumns(const QStringList &names)
     for (qsizetype index = 0; index < names.size(); ++index) {
         const auto text = [index](const EventRow &row) {
             if (index >= row.cells.size())
-                return index == 0 ? row.summary : QString();
+                return index == 0 ? summaryOf(row) : QString();
             const EventRow::GridCell &cell = row.cells[index];
             return cell.state == Cell::Value ? cell.text : RowValuesModel::describeAbsence(cell.state);
         };
@@ -76,7 +88,7 @@ QList<EventColumn> notificationColumns()
              [](const EventRow &row) { return row.pid ? QString::number(row.pid) : QString(); },
              {},
              tr("The server process that sent it")},
-            {"payload", tr("Payload"), 30, Look::Summary, [](const EventRow &row) { return row.summary; }}};
+            {"payload", tr("Payload"), 30, Look::Summary, summaryOf}};
 }
 
 Tone kindTone(EventKind kind)

@@ -30,7 +30,7 @@ Problem problemOf(const Doctor::Finding &finding)
 {
     return {finding.severity == Doctor::Severity::Error ? Tone::Danger : Tone::Warning,
             finding.summary,
-            tr("Diagnose"),
+            tr("Examine"),
             {"doctor", {{"finding", finding.id}}}};
 }
 
@@ -72,7 +72,7 @@ public:
         if (server.name() != server.config().label())
             tools().row()->addWidget(plainLabel(server.config().label(), "muted"));
         tools().row()->addStretch();
-        addTool("diagnose", "doctor", tr("Diagnose"), [this] { Q_EMIT navigationRequested({"doctor"}); });
+        addTool("diagnose", "doctor", tr("Examine"), [this] { Q_EMIT navigationRequested({"doctor"}); });
         addTool("editAlerts", "settings", tr("Alerts…"), [this] { editThresholds(); });
 
         connect(m_problems, &ProblemList::chosen, this, &View::navigationRequested);

@@ -60,8 +60,9 @@ PublicationForm::PublicationForm(ChangeDialog *dialog, int serverVersion, std::o
             dialog->setPlanner(editPublication(mended));
         });
     });
-    dialog->resize(860, 720);
-    start([this] { return editPublication(edit()); }, 3);
+    dialog->resize(1200, 660);
+    start([this] { return editPublication(edit()); });
+    dialog->putPreviewBesideForm();
     load(dialog);
 }
 

@@ -293,6 +293,7 @@ void MainWindow::updateStatus()
     constexpr int WidestStatus = 560;
     m_serverStatus->setText(server ? fontMetrics().elidedText(describeServer(*server), Qt::ElideRight, WidestStatus)
                                    : QString());
+    setLook(m_serverStatus, server && server->state() == ServerLink::State::Lost ? "danger" : "muted");
     m_serverStatus->setToolTip(server ? plainTooltip(server->error().toString()) : QString());
     m_viewStatus->setText(currentView() ? currentView()->status() : QString());
 }

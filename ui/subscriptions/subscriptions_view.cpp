@@ -47,7 +47,7 @@ public:
         m_skip = addTool("skipTransaction", "follow", tr("Skip…"), [this] { skip(); });
         m_drop = addTool("dropSubscription", "trash", tr("Drop…"), [this] { drop(); });
         tools().row()->addStretch();
-        addTool("diagnose", "doctor", tr("Diagnose"), [this] { Q_EMIT navigationRequested({"doctor"}); });
+        addTool("diagnose", "doctor", tr("Examine"), [this] { Q_EMIT navigationRequested({"doctor"}); });
         for (QAction *action : {m_enable, m_disable, m_refresh, m_skip, m_drop}) {
             action->setEnabled(false);
             m_list->addAction(action);

@@ -149,6 +149,8 @@ void useThemeStyleSheet(QWidget *window)
 
 void setLook(QWidget *widget, const char *look)
 {
+    if (widget->property("look").toString() == look)
+        return;
     widget->setProperty("look", look);
     if (!widget->testAttribute(Qt::WA_WState_Polished)) // Matching the style sheet is costly, and is yet to come.
         return;

@@ -50,6 +50,7 @@ ValueViewer::ValueViewer(QWidget *parent)
     m_textView->setFont(Theme::monospace());
     m_textView->setPlaceholderText(tr("Empty text"));
 
+    m_treeView->setObjectName("valueTree");
     m_treeView->setAccessibleName(tr("Value as a tree"));
     m_treeView->setModel(m_treeModel);
     m_treeView->setHeaderHidden(true);
