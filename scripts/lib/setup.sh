@@ -21,9 +21,7 @@ install_packages() {
     local as_root=()
     ((EUID == 0)) || as_root=(sudo)
     echo "Installing with apt: ${missing[*]}" >&2
-    "${as_root[@]}" apt-get update -qq >&2
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-        apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+    "${as_root[@]}" scripts/lib/apt-install.sh "${missing[@]}" >&2
 }
 
 # Node from any source will do, and Debian's npm conflicts with the others.
