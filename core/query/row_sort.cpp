@@ -18,7 +18,7 @@ public:
 
     Result<RowStorePtr> sort(size_t memory)
     {
-        constexpr qsizetype MostRunsAtOnce = 128; // Each holds a file open.
+        constexpr qsizetype MostRunsAtOnce = 64; // Each holds a file open, and three blocks in memory.
         QList<RowStorePtr> merged;
         QList<RowStorePtr> runs;
         RowReader reader(m_rows);

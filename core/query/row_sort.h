@@ -7,6 +7,6 @@ namespace Tusk {
 
 /// A sorted copy, in which equal rows keep their order. It holds about `memory` bytes of rows at a time.
 Result<RowStorePtr> sortRows(const RowStorePtr &rows, int column, Qt::SortOrder order, const Context &context,
-                             size_t memory = 24 << 20);
+                             size_t memory = 12 << 20);
 
 } // namespace Tusk

@@ -79,6 +79,7 @@ void ChangeDialog::putPreviewBesideForm()
     m_column->removeWidget(m_form);
     m_column->removeWidget(m_sql);
     row->setSpacing(Space::Large);
+    m_form->layout()->setContentsMargins({});
     row->addWidget(m_form, 2);
     row->addWidget(m_sql, 1);
 }
