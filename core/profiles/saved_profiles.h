@@ -19,6 +19,8 @@ auto withProfiles(Task task)
 
 struct ListedProfile
 {
+    bool operator==(const ListedProfile &) const = default;
+
     Profile profile;
     QString target; ///< Where it leads, or why that cannot be told.
 };

@@ -192,6 +192,21 @@ private Q_SLOTS:
         EVENTUALLY_COMPARE(line("host")->text(), "new.test");
     }
 
+    void connectsOnADoubleClick()
+    {
+        const Keywords keywords = m_secure.config("plain_only").keywords;
+        must(ProfileStore().save({.name = "shop", .keywords = keywords, .passwordCommand = "echo secret"}));
+        showWindow();
+        auto *list = child<QListWidget>(m_page, "profiles");
+        EVENTUALLY_COMPARE(list->count(), 2);
+        const QPoint row = list->visualItemRect(list->item(1)).center();
+        QTest::mouseClick(list->viewport(), Qt::LeftButton, {}, row);
+        QVERIFY(profileThread()->waitForDone());
+        QTest::qWait(50);
+        QTest::mouseDClick(list->viewport(), Qt::LeftButton, {}, row);
+        waitUntilConnected();
+    }
+
     void appliesTheOptionsOfAConnectionThatIsNotSaved()
     {
         paste(uri("plain_only:secret"));

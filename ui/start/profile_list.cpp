@@ -66,6 +66,8 @@ ProfileList::ProfileList(QWidget *parent) : QListWidget(parent)
 
 void ProfileList::setProfiles(const QList<ListedProfile> &profiles)
 {
+    if (count() > 0 && profiles == m_profiles) // New rows would end a double click that has begun.
+        return;
     const QString currentId = current().id;
     m_profiles = profiles;
     const QSignalBlocker blocker(this);
