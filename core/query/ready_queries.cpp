@@ -1,19 +1,22 @@
 #include "core/query/ready_queries.h"
 
-#include "protocol/base/result.h"
+#include "core/stream/stream_queries.h"
 
 namespace Tusk {
 
 QList<ReadyQuery> readyQueries()
 {
     return {
-        {tr("Slots, and the WAL that each holds"), R"(SELECT slot_name, plugin, active, active_pid,
+        {tr("Slots, and the WAL that each holds"), QString(R"(SELECT slot_name, plugin, active, active_pid, lost,
        (wal - restart_lsn)::bigint AS retained_bytes,
        (wal - confirmed_flush_lsn)::bigint AS behind_bytes
-FROM pg_replication_slots,
-     LATERAL (SELECT CASE WHEN pg_is_in_recovery() THEN pg_last_wal_replay_lsn()
+FROM pg_replication_slots AS s,
+     LATERAL (SELECT %1) AS state (lost),
+     LATERAL (SELECT CASE WHEN lost THEN NULL
+                          WHEN pg_is_in_recovery() THEN pg_last_wal_replay_lsn()
                           ELSE pg_current_wal_lsn() END) AS now (wal)
-ORDER BY retained_bytes DESC NULLS LAST;)"},
+ORDER BY retained_bytes DESC NULLS LAST;)")
+                                                       .arg(IsLostSlotSql)},
         {tr("Senders, and how far behind they are"), R"(SELECT application_name, client_addr, state, sync_state,
        (sent_lsn - flush_lsn)::bigint AS unflushed_bytes, write_lag, flush_lag, replay_lag
 FROM pg_stat_replication

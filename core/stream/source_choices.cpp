@@ -7,15 +7,16 @@ namespace Tusk {
 Result<SourceChoices> SourceChoices::read(Connection &connection, const Context &context)
 {
     TUSK_TRY(results, connection.queryAll(QString(R"(SELECT pubname FROM pg_catalog.pg_publication ORDER BY 1;
-SELECT slot_name, plugin, %1 - confirmed_flush_lsn AS pending FROM pg_catalog.pg_replication_slots
+SELECT slot_name, plugin, %1 - confirmed_flush_lsn AS pending, %2 AS lost FROM pg_catalog.pg_replication_slots AS s
 WHERE slot_type = 'logical' AND NOT temporary ORDER BY 1)")
-                                              .arg(StreamableLsnSql),
+                                              .arg(StreamableLsnSql, IsLostSlotSql),
                                           context));
     SourceChoices choices{connection.serverVersion()};
     for (const Row &row : results.value(0).rows)
         choices.publications.append(row.text("pubname"));
     for (const Row &row : results.value(1).rows)
-        choices.logicalSlots.append({row.text("slot_name"), row.text("plugin"), row.integer("pending")});
+        choices.logicalSlots.append(
+            {row.text("slot_name"), row.text("plugin"), row.integer("pending"), row.isTrue("lost")});
     return choices;
 }
 

@@ -13,6 +13,7 @@ struct SourceChoices
         QString name;
         QString plugin;
         std::optional<qint64> pendingBytes;
+        bool isLost = false;
     };
 
     static Result<SourceChoices> read(Connection &connection, const Context &context);

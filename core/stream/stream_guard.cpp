@@ -12,6 +12,15 @@ constexpr auto PollTimeout = 20s;
 constexpr auto BlindLimit = 2s;
 constexpr auto ReleaseLimit = 3s;
 
+static QString explainSlotWait(const QString &blockers, bool isStandby)
+{
+    if (isStandby) {
+        return tr("A standby makes the slot only once its primary has logged which transactions are open, and those "
+                  "have ended. On an idle primary, run SELECT pg_log_standby_snapshot().");
+    }
+    return blockers.isEmpty() ? QString() : tr("The server makes the slot only once %1 has ended.").arg(blockers);
+}
+
 StreamGuard::StreamGuard(const WatchPlan &plan, const WatchOptions &options, StreamSink &sink, CancelToken streamToken)
     : m_plan(plan), m_mayTakeLastSlot(options.mayTakeLastSlot), m_sink(sink), m_streamToken(std::move(streamToken))
 {
@@ -111,10 +120,10 @@ Status StreamGuard::poll(ConnectionPtr &connection)
     TUSK_TRY(blockers, waitingPid ? describeBlockers(*connection, waitingPid, context) : QString());
 
     lock.lock();
-    const QString blockerName = blockers.section('(', 0, 0);
-    if (m_waitingPid && !blockers.isEmpty() && std::exchange(m_lastBlockers, blockerName) != blockerName)
-        m_sink.stateChanged(StreamState::WaitingForSlot,
-                            tr("The server makes the slot only once %1 has ended.").arg(blockers));
+    const QString wait = explainSlotWait(blockers, found.isStandby);
+    const QString cause = wait.section('(', 0, 0); // The rest holds ages, which change at each poll.
+    if (m_waitingPid && !wait.isEmpty() && std::exchange(m_lastCause, cause) != cause)
+        m_sink.stateChanged(StreamState::WaitingForSlot, wait);
     if (slot.isEmpty() || slot != m_slot)
         return {};
     judge(found, connection->parameter("application_name"));

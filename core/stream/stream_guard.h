@@ -63,7 +63,7 @@ private:
     qint32 m_waitingPid = 0;
     Lsn m_proposed;
     StreamSample m_sample;
-    QString m_lastBlockers;
+    QString m_lastCause;
     bool m_sourceIsGone = false;
     QDeadlineTimer m_releaseDeadline = QDeadlineTimer::Forever;
 

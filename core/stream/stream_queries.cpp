@@ -38,15 +38,17 @@ Result<Row> readStreamSettings(Connection &connection, const Context &context)
 Result<StreamPoll> pollStream(Connection &connection, const QString &ownSlot, const QString &sourceSlot,
                               const Context &context)
 {
-    static const QString sql = QString(R"(SELECT (extract(epoch FROM clock_timestamp()) * 1000000)::bigint AS micros,
-  %1 AS lsn, %2,
+    static const QString sql =
+        QString(R"(WITH living AS (SELECT * FROM pg_catalog.pg_replication_slots AS s WHERE NOT %3)
+SELECT (extract(epoch FROM clock_timestamp()) * 1000000)::bigint AS micros,
+  %1 AS lsn, %2, pg_is_in_recovery() AS is_standby,
   current_setting('synchronous_standby_names') AS standby_names, own.restart_lsn AS own_restart,
   source.restart_lsn AS source_restart, source.confirmed_flush_lsn AS source_confirmed,
-  (SELECT restart_lsn FROM pg_catalog.pg_replication_slots WHERE NOT temporary ORDER BY 1 LIMIT 1) AS others_restart
+  (SELECT restart_lsn FROM living WHERE NOT temporary ORDER BY 1 LIMIT 1) AS others_restart
 FROM (SELECT) AS one
-LEFT JOIN pg_catalog.pg_replication_slots AS own ON own.slot_name = $1
-LEFT JOIN pg_catalog.pg_replication_slots AS source ON source.slot_name = $2)")
-                                   .arg(StreamableLsnSql, CapacitySql);
+LEFT JOIN living AS own ON own.slot_name = $1
+LEFT JOIN living AS source ON source.slot_name = $2)")
+            .arg(StreamableLsnSql, CapacitySql, IsLostSlotSql);
     TUSK_TRY(result, connection.query(sql, {ownSlot, sourceSlot}, context));
     if (result.rows.isEmpty())
         return fail(Error::Kind::Protocol, tr("The server returned no row where one was due."));
@@ -58,6 +60,7 @@ LEFT JOIN pg_catalog.pg_replication_slots AS source ON source.slot_name = $2)")
                       .othersRestart = lsn("others_restart"),
                       .sourceConfirmed = lsn("source_confirmed"),
                       .sourceKeepsWal = !row.isNull("source_restart"),
+                      .isStandby = row.isTrue("is_standby"),
                       .standbyNames = row.text("standby_names"),
                       .capacity = capacityOf(row)};
 }

@@ -10,6 +10,10 @@ namespace Tusk {
 inline constexpr auto StreamableLsnSql =
     "CASE WHEN pg_is_in_recovery() THEN pg_last_wal_replay_lsn() ELSE pg_current_wal_flush_lsn() END";
 
+/// For a row of `pg_replication_slots AS s`, also where that has no wal_status. A lost slot keeps no WAL, whatever
+/// its restart_lsn says.
+inline constexpr auto IsLostSlotSql = R"(to_jsonb(s) @> '{"wal_status": "lost"}')";
+
 struct StreamCapacity
 {
     qint64 maxSlots = 0;
@@ -27,6 +31,7 @@ struct StreamPoll
     Lsn othersRestart; ///< The oldest WAL that a permanent slot keeps.
     Lsn sourceConfirmed;
     bool sourceKeepsWal = false;
+    bool isStandby = false;
     QString standbyNames;
     StreamCapacity capacity;
 };

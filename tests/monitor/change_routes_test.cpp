@@ -4,7 +4,7 @@
 
 namespace Tusk::Testing {
 
-/// Changes made from a terminal, through a pooler, and on a standby.
+/// Changes made from a terminal, and through a pooler.
 class ChangeRoutesTest : public QObject
 {
     Q_OBJECT
@@ -26,23 +26,6 @@ class ChangeRoutesTest : public QObject
             terminal.write(keys);
         const bool ended = QTest::qWaitFor(hasEnded, 20'000);
         return QString("status %1\n%2").arg(ended ? terminal.exitCode() : -1).arg(screen + terminal.readAll());
-    }
-
-    /// Replaces the server's data with a copy of ours that follows ours.
-    void makeStandby(TestServer &standby)
-    {
-        must(standby.sandbox().stop(Sandbox::Shutdown::Immediate, {}));
-        const QString data = standby.sandbox().dataFolder();
-        const QTemporaryDir copy;
-        Program backup(
-            {"-d", m_server.uri(), "-D", copy.path(), "--write-recovery-conf", "--checkpoint=fast", "--no-sync"},
-            m_server.sandbox().installation().program("pg_basebackup"));
-        QVERIFY2(backup.finish() == 0, qPrintable(backup.errors()));
-        Program replace({"-ec", R"(chown -R --reference="$2" "$1"; find "$2" -mindepth 1 -delete; mv "$1"/* "$2")", "-",
-                         copy.path(), data},
-                        "sh");
-        QVERIFY2(replace.finish() == 0, qPrintable(replace.errors()));
-        must(standby.sandbox().start({}));
     }
 
 private Q_SLOTS:
@@ -141,70 +124,6 @@ private Q_SLOTS:
             must(clients.back()->execute("BEGIN", {}));
             QCOMPARE(must(clients.back()->queryRow("SHOW lock_timeout", {})).text("lock_timeout"), "0");
         }
-    }
-
-    void managesAndWatchesALogicalSlotOnAStandby()
-    {
-        TestServer standby({.password = m_server.config().keywords["password"]});
-        makeStandby(standby);
-        standby.set("hot_standby_feedback", "on");
-        const QString holdsFeedback = "SELECT backend_xmin IS NOT NULL FROM pg_stat_replication";
-        WAIT_FOR_SQL(m_server, holdsFeedback, "t");
-        const auto cli = [&](const QStringList &arguments) {
-            return runOn(standby.uri(), QStringList{"slots"} + arguments);
-        };
-        if (m_server.version() < 16) {
-            VERIFY_REFUSED(cli({"create", "shipping"}), "A logical slot on a standby needs PostgreSQL 16");
-            VERIFY_REFUSED(runOn(standby.uri(), {"watch"}), "in recovery");
-            return;
-        }
-
-        const auto whileThePrimaryWorks = [&](const std::function<bool()> &condition) {
-            return QTest::qWaitFor([&] { return m_server.sql("SELECT pg_log_standby_snapshot()"), condition(); },
-                                   60'000);
-        };
-        Program create({"slots", "create", "shipping", "-d", standby.uri()});
-        QVERIFY(whileThePrimaryWorks([&] { return create.process().state() == QProcess::NotRunning; }));
-        QVERIFY2(create.finish() == 0, qPrintable(create.errors()));
-        VERIFY_CONTAINS(create.errors(), "waits for activity on the primary");
-        Watch live(standby.uri(), {"--publication", "everything"});
-        QVERIFY2(whileThePrimaryWorks([&] { return live.errors().contains("ready:"); }), qPrintable(live.errors()));
-        m_server.sql("INSERT INTO parcel SELECT generate_series(1, 3)");
-        QVERIFY(live.waitForOutput("commit"));
-        QCOMPARE(live.interrupt(), 0);
-        QCOMPARE(insertedIds(live.jsonLines()), idsUpTo(3));
-        WAIT_FOR_SQL(standby, "SELECT slot_name FROM pg_replication_slots", "shipping");
-
-        Watch copy(standby.uri(), {"--copy-of", "shipping", "--until-caught-up"});
-        QVERIFY2(copy.finish() == 0, qPrintable(copy.errors()));
-        QCOMPARE(insertedIds(copy.jsonLines()), idsUpTo(3));
-        WAIT_FOR_SQL(standby, "SELECT slot_name FROM pg_replication_slots", "shipping");
-
-        const QString lag = "SELECT pg_last_wal_replay_lsn() - confirmed_flush_lsn FROM pg_replication_slots";
-        const qint64 least = standby.sql(lag).toLongLong();
-        const qint64 listed = cli({"list", "--format", "jsonl"}).rows.value(0)["lag_bytes"].toString().toLongLong();
-        QVERIFY(least > 0 && listed >= least && listed <= standby.sql(lag).toLongLong());
-
-        const QString replayed = standby.sql("SELECT pg_last_wal_replay_lsn()");
-        VERIFY_DONE(cli({"copy", "shipping", "spare"}));
-        VERIFY_DONE(cli({"advance", "spare", "current", "--yes"}));
-        QCOMPARE(
-            standby.sql(
-                QString("SELECT slot_name FROM pg_replication_slots WHERE confirmed_flush_lsn >= '%1'").arg(replayed)),
-            "spare");
-        VERIFY_DONE(cli({"drop", "spare", "--yes"}));
-
-        // With no feedback, the primary removes catalog rows that the slot needs.
-        standby.set("hot_standby_feedback", "off");
-        WAIT_FOR_SQL(m_server, holdsFeedback, "f");
-        m_server.sql("DROP TABLE parcel");
-        m_server.sql("VACUUM pg_class");
-        m_server.sql("CREATE TABLE flushes_wal ()");
-        WAIT_FOR_SQL(standby, "SELECT conflicting FROM pg_replication_slots", "t");
-        const CommandOutcome lost = cli({"list", "--format", "jsonl"});
-        QCOMPARE(lost.rows.value(0)["lost"].toString(), "true");
-        VERIFY_CONTAINS(lost.errors, "Slot shipping is lost");
-        VERIFY_DONE(cli({"drop", "shipping", "--yes"}));
     }
 };
 

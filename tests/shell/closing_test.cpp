@@ -114,7 +114,7 @@ private Q_SLOTS:
         const ConnectionPtr holder = m_server.connect();
         must(holder->execute("BEGIN; SELECT txid_current()", {}));
         m_user->watch(m_server.config(), {});
-        EVENTUALLY_CONTAINS(m_user->state(), "Waiting for an open transaction");
+        EVENTUALLY_CONTAINS(m_user->state(), "Waiting for a slot");
         pressClose();
         EVENTUALLY_COMPARE(others(), "1");
         QCOMPARE(m_server.sql("SELECT count(*) FROM pg_replication_slots"), "0");

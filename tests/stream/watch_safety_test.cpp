@@ -34,6 +34,16 @@ class WatchSafetyTest : public QObject
                 m_folder.filePath(QUuid::createUuid().toString())};
     }
 
+    /// It then keeps no WAL, though it still shows a restart_lsn.
+    void invalidateTheirSlot()
+    {
+        m_server.set("idle_replication_slot_timeout", "1s");
+        const auto restore = qScopeGuard([this] { m_server.set("idle_replication_slot_timeout", "0"); });
+        EVENTUALLY_COMPARE(m_server.sql("CHECKPOINT; SELECT wal_status, restart_lsn IS NOT NULL "
+                                        "FROM pg_replication_slots WHERE slot_name = 'theirs'"),
+                           "lost|t");
+    }
+
     static void addModes(const QStringList &modes)
     {
         QTest::addColumn<QString>("mode");
@@ -206,8 +216,21 @@ private Q_SLOTS:
         QCOMPARE(only(watch.jsonLines(), "gap").size(), 0);
     }
 
+    void stopsWhenWalCannotBeFreed_data()
+    {
+        QTest::addColumn<bool>("hasInvalidatedSlot");
+        QTest::newRow("alone") << false;
+        QTest::newRow("beside an invalidated slot") << true;
+    }
+
     void stopsWhenWalCannotBeFreed()
     {
+        QFETCH(bool, hasInvalidatedSlot);
+        if (hasInvalidatedSlot) {
+            SKIP_BEFORE_VERSION(m_server, 18);
+            m_server.sql("SELECT pg_create_logical_replication_slot('theirs', 'pgoutput')");
+            invalidateTheirSlot();
+        }
         Watch watch(m_server.uri(), {"--publication", "everything", "--wal-budget", "4MB"});
         watch.awaitReady();
         const ConnectionPtr holder = m_server.connect();
@@ -215,18 +238,29 @@ private Q_SLOTS:
         m_server.sql(ManyRows);
         QCOMPARE(watch.finish(), 1);
         VERIFY_CONTAINS(watch.errors(), "Stopped to protect the server");
-        QTRY_COMPARE(slotCount(), "0");
+        QTRY_COMPARE(slotCount(), hasInvalidatedSlot ? "1" : "0");
     }
 
-    void copyLetsGoWhenItsSourceIsDropped()
+    void copyLetsGoWithItsSource_data()
     {
-        SKIP_BEFORE_VERSION(m_server, 12);
+        QTest::addColumn<bool>("isDropped");
+        QTest::newRow("dropped") << true;
+        QTest::newRow("invalidated") << false;
+    }
+
+    void copyLetsGoWithItsSource()
+    {
+        QFETCH(bool, isDropped);
+        SKIP_BEFORE_VERSION(m_server, isDropped ? 12 : 18);
         const QStringList arguments = modeArguments("copy");
         m_server.sql("INSERT INTO t SELECT n, repeat(md5(n::text), 30) FROM generate_series(1, 2000) AS n");
         Watch watch(m_server.uri(), arguments);
         QVERIFY(watch.waitForOutput("commit"));
         QVERIFY(retainedByUs() > 1 << 20);
-        m_server.sql("SELECT pg_drop_replication_slot('theirs')");
+        if (isDropped)
+            m_server.sql("SELECT pg_drop_replication_slot('theirs')");
+        else
+            invalidateTheirSlot();
         QVERIFY(watch.waitForError("lets go"));
         QTRY_VERIFY_WITH_TIMEOUT(retainedByUs() < 1 << 20, 20'000);
     }

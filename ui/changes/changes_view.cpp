@@ -180,8 +180,7 @@ void ChangesView::showState(StreamState state, const QString &detail)
         m_state = before;
         m_pane->banner()->showMessage(Tone::Warning, detail);
     } else {
-        states->showLoading(state == StreamState::Connecting ? tr("Connecting") : tr("Waiting for an open transaction"),
-                            detail);
+        states->showLoading(state == StreamState::Connecting ? tr("Connecting") : tr("Waiting for a slot"), detail);
         states->addButton(tr("Cancel"), [this] { m_startOrStop->trigger(); });
     }
     showProgress();

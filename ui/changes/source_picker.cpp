@@ -69,7 +69,8 @@ void SourcePicker::rebuild()
     if (!m_choices.logicalSlots.isEmpty())
         insertSeparator(count());
     for (const SourceChoices::Slot &slot : m_choices.logicalSlots) {
-        const QString pending = slot.pendingBytes
+        const QString pending = slot.isLost ? tr("lost")
+                                : slot.pendingBytes
                                     ? tr("%1 behind").arg(formatBytes(double(std::max<qint64>(*slot.pendingBytes, 0))))
                                     : QString();
         addRequest({{.mode = WatchMode::Copy, .slot = slot.name}}, canCopy ? pending : tr("needs PostgreSQL 12"));
