@@ -1,5 +1,7 @@
 #include "core/stream/slot_stream.h"
 
+#include "core/stream/stream_guard.h"
+
 #include <QRandomGenerator>
 
 namespace Tusk {
@@ -11,13 +13,14 @@ Result<SlotStream> SlotStream::connect(const WatchPlan &plan, const Context &con
     return SlotStream{std::move(connection), plan.source.mode == WatchMode::Consume ? plan.source.slot : ours};
 }
 
-void HandOver::advance(const WatchPlan &plan, bool wanted, const Context &context)
+void HandOver::advance(const WatchPlan &plan, bool wanted, StreamGuard &guard, const Context &context)
 {
     if (!m_next && wanted && m_nextAttempt.hasExpired()) {
         m_nextAttempt = QDeadlineTimer(400ms);
         if (Result<SlotStream> next = SlotStream::connect(plan, context.within(5s))) {
             m_next = std::move(*next);
-            m_next->connection->beginCreateSlot(m_next->slot, plan.source.plugin.name, true);
+            guard.guardNext(m_next->slot, m_next->connection->connection());
+            m_next->connection->beginCreateSlot(m_next->slot, plan.source.plugin.name, true, context.within(5s));
         }
     }
     if (isWaitingForServer() && m_next->connection->hasAnswer()) {

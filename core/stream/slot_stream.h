@@ -5,6 +5,8 @@
 
 namespace Tusk {
 
+class StreamGuard;
+
 /// A replication connection and the slot that it holds.
 struct SlotStream
 {
@@ -22,7 +24,7 @@ class HandOver
 {
 public:
     /// Starts one, or moves it on without waiting. A failed attempt is dropped, for a later call to start again.
-    void advance(const WatchPlan &plan, bool wanted, const Context &context);
+    void advance(const WatchPlan &plan, bool wanted, StreamGuard &guard, const Context &context);
     /// Whether the new slot has everything after `boundary`.
     bool isReadyAt(Lsn boundary) const { return m_next && m_next->start && boundary >= m_next->start; }
     bool isWaitingForServer() const { return m_next && !m_next->start; }

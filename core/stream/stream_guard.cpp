@@ -41,16 +41,17 @@ void StreamGuard::guard(const QString &slot, qintptr socket)
     const std::lock_guard lock(m_mutex);
     m_slot = slot;
     m_socket = std::make_unique<Platform::SocketBreaker>(socket);
-    m_waitingPid = 0;
+    m_next = {};
     m_findings.wantsHandOver = false;
     m_findings.isUrgent = false;
     m_releaseDeadline = QDeadlineTimer::Forever;
 }
 
-void StreamGuard::explainWaitOf(qint32 pid)
+void StreamGuard::guardNext(const QString &slot, Connection &connection)
 {
     const std::lock_guard lock(m_mutex);
-    m_waitingPid = pid;
+    m_next = {slot, std::make_unique<Platform::SocketBreaker>(connection.transport().descriptor()),
+              connection.canceller()};
 }
 
 void StreamGuard::progress(Lsn received, qint64 events, std::optional<double> commitLag)
@@ -90,6 +91,7 @@ void StreamGuard::run()
             if (!polled && (blindLimit.hasExpired() || polled.error().kind == Error::Kind::TimedOut))
                 condemn({.kind = Error::Kind::Connection, .message = polled.error().message});
         }
+        releaseNext();
         ++m_pollCount;
         m_streamToken.wake();
         std::ignore = waitUntil(
@@ -99,6 +101,17 @@ void StreamGuard::run()
             },
             m_context.within(PollInterval));
     }
+}
+
+void StreamGuard::releaseNext()
+{
+    std::unique_lock lock(m_mutex);
+    if (!m_findings.verdict || !m_next.socket)
+        return;
+    const NextSlot next = std::exchange(m_next, {});
+    lock.unlock();
+    next.creation.send(Context().within(next.creation.patience()));
+    next.socket->breakConnection();
 }
 
 Status StreamGuard::poll(ConnectionPtr &connection)
@@ -112,21 +125,25 @@ Status StreamGuard::poll(ConnectionPtr &connection)
     std::unique_lock lock(m_mutex);
     const QString slot = m_slot;
     const Lsn proposed = m_proposed;
-    const qint32 waitingPid = m_waitingPid;
+    const QString nextSlot = m_next.name;
+    const qint32 waitingPid = slot.isEmpty() ? m_next.creation.key.pid : 0;
     lock.unlock();
 
     const auto startedAt = std::chrono::steady_clock::now();
-    TUSK_TRY(found, pollStream(*connection, slot, m_plan.source.slot, context));
+    TUSK_TRY(found, pollStream(*connection, slot, nextSlot, m_plan.source.slot, context));
     TUSK_TRY(blockers, waitingPid ? describeBlockers(*connection, waitingPid, context) : QString());
 
     lock.lock();
-    const QString wait = explainSlotWait(blockers, found.isStandby);
-    const QString cause = wait.section('(', 0, 0); // The rest holds ages, which change at each poll.
-    if (m_waitingPid && !wait.isEmpty() && std::exchange(m_lastCause, cause) != cause)
-        m_sink.stateChanged(StreamState::WaitingForSlot, wait);
-    if (slot.isEmpty() || slot != m_slot)
+    if (slot != m_slot || (slot.isEmpty() && nextSlot.isEmpty()))
         return {};
     judge(found, connection->parameter("application_name"));
+    if (slot.isEmpty()) {
+        const QString wait = explainSlotWait(blockers, found.isStandby);
+        const QString cause = wait.section('(', 0, 0); // The rest holds ages, which change at each poll.
+        if (!wait.isEmpty() && std::exchange(m_lastCause, cause) != cause)
+            m_sink.stateChanged(StreamState::WaitingForSlot, wait);
+        return {};
+    }
     if (!m_findings.verdict)
         m_findings.approved = proposed;
 
@@ -159,10 +176,8 @@ void StreamGuard::judge(const StreamPoll &poll, const QString &applicationName)
     const qint64 spare = std::min(poll.capacity.freeSlots, poll.capacity.freeSenders);
     const bool hasRoom = spare > (m_mayTakeLastSlot ? 0 : 1);
 
-    if (m_plan.source.mode == WatchMode::Copy && !poll.sourceKeepsWal && !std::exchange(m_sourceIsGone, true)) {
+    if (m_plan.source.mode == WatchMode::Copy && !poll.sourceKeepsWal && !std::exchange(m_findings.isSourceGone, true))
         m_releaseDeadline = QDeadlineTimer(ReleaseLimit);
-        m_sink.notice(tr("Slot %1 was dropped or lost, so our copy lets go of its WAL too.").arg(m_plan.source.slot));
-    }
     m_findings.isUrgent = !m_releaseDeadline.isForever() || retained > m_plan.walBudget / 2;
     m_findings.wantsHandOver = hasRoom && (m_findings.isUrgent || retained > m_plan.walBudget / 4);
 
@@ -184,10 +199,11 @@ void StreamGuard::judge(const StreamPoll &poll, const QString &applicationName)
 
 void StreamGuard::condemn(Error verdict)
 {
-    if (!m_socket || m_findings.verdict)
+    if ((!m_socket && !m_next.socket) || m_findings.verdict)
         return;
     m_findings.verdict = std::move(verdict);
-    m_socket->breakConnection();
+    if (m_socket)
+        m_socket->breakConnection();
 }
 
 } // namespace Tusk

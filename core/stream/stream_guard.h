@@ -21,8 +21,8 @@ public:
 
     /// From now on this is the stream's slot and socket.
     void guard(const QString &slot, qintptr socket);
-    /// Reports what this backend's slot creation waits for, until guard() is called.
-    void explainWaitOf(qint32 pid);
+    /// Until guard() is called, this connection makes or holds the slot that the stream is to use. That keeps WAL too.
+    void guardNext(const QString &slot, Connection &connection);
     void progress(Lsn received, qint64 events, std::optional<double> commitLag);
 
     /// Consume may report a position only after synchronous_standby_names was seen not to match us,
@@ -34,7 +34,8 @@ public:
         std::optional<Error> verdict; ///< Why the stream was broken off.
         bool wantsHandOver = false;
         bool isUrgent = false;
-        bool isBlind = false; ///< The last poll failed, as it does when the server shuts down.
+        bool isSourceGone = false; ///< The slot that we copied keeps no WAL any more.
+        bool isBlind = false;      ///< The last poll failed, as it does when the server shuts down.
         Lsn approved;
         Lsn server;
         std::chrono::steady_clock::time_point polledAt;
@@ -44,7 +45,15 @@ public:
     qint64 pollCount() const { return m_pollCount; }
 
 private:
+    struct NextSlot
+    {
+        QString name;
+        std::unique_ptr<Platform::SocketBreaker> socket;
+        Canceller creation;
+    };
+
     void run();
+    void releaseNext();
     Status poll(ConnectionPtr &connection);
     void judge(const StreamPoll &poll, const QString &applicationName);
     void condemn(Error verdict);
@@ -60,11 +69,10 @@ private:
     Findings m_findings;
     QString m_slot;
     std::unique_ptr<Platform::SocketBreaker> m_socket;
-    qint32 m_waitingPid = 0;
+    NextSlot m_next;
     Lsn m_proposed;
     StreamSample m_sample;
     QString m_lastCause;
-    bool m_sourceIsGone = false;
     QDeadlineTimer m_releaseDeadline = QDeadlineTimer::Forever;
 
     Worker m_worker;

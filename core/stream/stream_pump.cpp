@@ -134,7 +134,10 @@ Status StreamPump::attend(const Context &context)
     m_guard.progress(std::max(m_keepalive, m_progress.point.boundary), m_progress.events,
                      std::exchange(m_commitLag, std::nullopt));
     if (const qint64 polls = m_guard.pollCount(); std::exchange(m_pollsSeen, polls) != polls) {
-        m_findings = m_guard.findings();
+        const bool hadSource = !std::exchange(m_findings, m_guard.findings()).isSourceGone;
+        if (hadSource && m_findings.isSourceGone)
+            m_sink.notice(
+                tr("Slot %1 was dropped or lost, so our copy lets go of its WAL too.").arg(m_plan.source.slot));
         if (m_findings.verdict)
             return fail(*m_findings.verdict);
         // WAL that holds no commit may stay unflushed for long, and need not be waited for.
@@ -142,7 +145,7 @@ Status StreamPump::attend(const Context &context)
             m_progress.caughtUpAt = std::min(m_progress.caughtUpAt, m_findings.server);
     }
     m_passedEnd = m_passedEnd || m_progress.endTime.hasExpired();
-    m_handOver.advance(m_plan, m_findings.wantsHandOver, context);
+    m_handOver.advance(m_plan, m_findings.wantsHandOver, m_guard, context);
 
     if (m_consumes && m_progress.point.boundary > m_durable &&
         (m_progress.events > m_durableEvents ? m_nextSync : m_nextIdleSync).hasExpired())

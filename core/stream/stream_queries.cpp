@@ -35,21 +35,21 @@ Result<Row> readStreamSettings(Connection &connection, const Context &context)
                                context);
 }
 
-Result<StreamPoll> pollStream(Connection &connection, const QString &ownSlot, const QString &sourceSlot,
-                              const Context &context)
+Result<StreamPoll> pollStream(Connection &connection, const QString &ownSlot, const QString &nextSlot,
+                              const QString &sourceSlot, const Context &context)
 {
     static const QString sql =
         QString(R"(WITH living AS (SELECT * FROM pg_catalog.pg_replication_slots AS s WHERE NOT %3)
 SELECT (extract(epoch FROM clock_timestamp()) * 1000000)::bigint AS micros,
   %1 AS lsn, %2, pg_is_in_recovery() AS is_standby,
-  current_setting('synchronous_standby_names') AS standby_names, own.restart_lsn AS own_restart,
+  current_setting('synchronous_standby_names') AS standby_names,
+  (SELECT restart_lsn FROM living WHERE slot_name IN ($1, $2) ORDER BY 1 LIMIT 1) AS own_restart,
   source.restart_lsn AS source_restart, source.confirmed_flush_lsn AS source_confirmed,
   (SELECT restart_lsn FROM living WHERE NOT temporary ORDER BY 1 LIMIT 1) AS others_restart
 FROM (SELECT) AS one
-LEFT JOIN living AS own ON own.slot_name = $1
-LEFT JOIN living AS source ON source.slot_name = $2)")
+LEFT JOIN living AS source ON source.slot_name = $3)")
             .arg(StreamableLsnSql, CapacitySql, IsLostSlotSql);
-    TUSK_TRY(result, connection.query(sql, {ownSlot, sourceSlot}, context));
+    TUSK_TRY(result, connection.query(sql, {ownSlot, nextSlot, sourceSlot}, context));
     if (result.rows.isEmpty())
         return fail(Error::Kind::Protocol, tr("The server returned no row where one was due."));
     const Row &row = result.rows.first();

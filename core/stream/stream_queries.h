@@ -27,7 +27,7 @@ struct StreamPoll
 {
     Timestamp time;
     Lsn server;
-    Lsn ownRestart;
+    Lsn ownRestart;    ///< The oldest WAL that the stream's slot, or its next, keeps.
     Lsn othersRestart; ///< The oldest WAL that a permanent slot keeps.
     Lsn sourceConfirmed;
     bool sourceKeepsWal = false;
@@ -39,8 +39,8 @@ struct StreamPoll
 /// Settings and positions for planWatch(), with a StreamCapacity's columns.
 Result<Row> readStreamSettings(Connection &connection, const Context &context);
 StreamCapacity capacityOf(const Row &row);
-Result<StreamPoll> pollStream(Connection &connection, const QString &ownSlot, const QString &sourceSlot,
-                              const Context &context);
+Result<StreamPoll> pollStream(Connection &connection, const QString &ownSlot, const QString &nextSlot,
+                              const QString &sourceSlot, const Context &context);
 
 /// The publications that the slot's consumer asks for, if its subscription or its walsender's command can be seen.
 Result<QStringList> readConsumerPublications(Connection &connection, const QString &slot, const Context &context);

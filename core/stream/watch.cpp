@@ -126,10 +126,12 @@ private:
         if (m_options.mode == WatchMode::Copy) {
             start = connection.copySlot(m_options.slot, stream.slot, plugin, m_context.within(60s));
         } else if (!m_plan.slotExists) {
-            guard.explainWaitOf(connection.connection().backendPid());
-            connection.beginCreateSlot(stream.slot, plugin, !consumes);
+            guard.guardNext(stream.slot, connection.connection());
+            connection.beginCreateSlot(stream.slot, plugin, !consumes, m_context.within(60s));
             start = connection.finishCreateSlot(m_context);
         }
+        if (const std::optional<Error> verdict = guard.findings().verdict)
+            return fail(*verdict);
         TUSK_CHECK(start);
         stream.start = *start;
         return beginSink();

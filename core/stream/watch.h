@@ -45,11 +45,11 @@ public:
     virtual Status makeDurable(Lsn position);
     /// Ends the watch, with no error.
     virtual bool isFull() const { return false; }
-
-    // These three may be called on another thread.
-    virtual void stateChanged(StreamState, const QString & /*detail*/) {}
     virtual void notice(const QString &) {}
     virtual void serverWarned(const Error &warning) { notice(tr("The server warns: %1").arg(warning.toString())); }
+
+    // These two may be called on another thread.
+    virtual void stateChanged(StreamState, const QString & /*detail*/) {}
     virtual void sampled(const StreamSample &) {}
 };
 

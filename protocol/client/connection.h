@@ -1,5 +1,6 @@
 #pragma once
 
+#include "protocol/client/canceller.h"
 #include "protocol/client/result_set.h"
 #include "protocol/client/transport.h"
 #include "protocol/wire/frontend.h"
@@ -79,6 +80,7 @@ public:
     const ConnectionConfig &config() const { return m_config; }
     bool isOpen() const { return m_transport->isOpen(); }
     qint32 backendPid() const { return m_key.pid; }
+    Canceller canceller() const { return {m_config, m_transport->address(), m_transport->usesTls(), m_key}; }
     /// As server_version_num: 150020 for 15.20.
     int serverVersion() const;
     /// A setting that the server reports, such as server_encoding.

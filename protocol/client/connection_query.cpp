@@ -55,13 +55,9 @@ public:
     /// Stops the query on the server after follow() gave up for `cause`, and says how it ended after all.
     Status abandon(Error cause)
     {
-        // Closing the socket would not do: a backend that waits for a lock never notices.
-        const bool isFar = m_connection.security().route == LinkSecurity::Route::SshTunnel;
-        const Context grace = Context().within(isFar ? 10s : 3s);
-        if (const auto side = m_connection.transport().openTwin(m_connection.config(), grace)) {
-            (*side)->send(Frontend::cancelRequest(m_connection.m_key.pid, m_connection.m_key.key));
-            std::ignore = (*side)->receive(grace); // Once it hangs up, the request cannot hit a later query.
-        }
+        const Canceller canceller = m_connection.canceller();
+        const Context grace = Context().within(canceller.patience());
+        canceller.send(grace);
         m_isAbandoned = true;
         const std::optional<Error> earlier = std::exchange(serverError, {});
         if (!follow(grace)) {

@@ -99,17 +99,6 @@ Status Transport::connect(const ConnectionConfig &config, const Context &context
     return {};
 }
 
-Result<std::unique_ptr<Transport>> Transport::openTwin(const ConnectionConfig &config, const Context &context) const
-{
-    TUSK_TRY(twin, open(config, m_address, context));
-    if (m_tls) {
-        TUSK_TRY(isEncrypted, twin->startTls(config, context));
-        if (!isEncrypted)
-            return fail(Error::Kind::Refused, tr("The server no longer offers TLS."));
-    }
-    return std::move(twin);
-}
-
 Result<bool> Transport::requestTls(const Context &context)
 {
     write(Frontend::sslRequest());

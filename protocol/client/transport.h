@@ -24,8 +24,8 @@ public:
 
     /// False if the server has no TLS, which leaves the socket usable without.
     Result<bool> startTls(const ConnectionConfig &config, const Context &context);
-    /// Another transport to the same address, as well protected as this one.
-    Result<std::unique_ptr<Transport>> openTwin(const ConnectionConfig &config, const Context &context) const;
+    bool usesTls() const { return m_tls != nullptr; }
+    const QString &address() const { return m_address; }
     const LinkSecurity &security() const { return m_security; }
 
     /// Queues the bytes and sends what the socket takes now. A failure shows at the next read.

@@ -52,8 +52,13 @@ QString ReplicationConnection::createSlotCommand(const QString &name, const QStr
         .arg(quoteIdentifier(name), temporary ? "TEMPORARY " : "", quoteIdentifier(plugin));
 }
 
-void ReplicationConnection::beginCreateSlot(const QString &name, const QString &plugin, bool temporary)
+void ReplicationConnection::beginCreateSlot(const QString &name, const QString &plugin, bool temporary,
+                                            const Context &context)
 {
+    // With this, a backend that waits for a transaction notices if we are killed, and drops its slot. Only SQL starts
+    // its timer, hence the SELECT. A server on Windows refuses it, and does without.
+    if (m_connection->serverVersion() >= 140000)
+        std::ignore = m_connection->execute("SET client_connection_check_interval = '2s'; SELECT", context);
     m_isCreatingSlot = true;
     m_connection->beginQuery(createSlotCommand(name, plugin, temporary));
 }

@@ -44,7 +44,7 @@ public:
     static QString startCommand(const QString &slot, Lsn from, const QMap<QString, QString> &options);
 
     /// Returns at once: the server answers only when the transactions that are open now have ended.
-    void beginCreateSlot(const QString &name, const QString &plugin, bool temporary);
+    void beginCreateSlot(const QString &name, const QString &plugin, bool temporary, const Context &context);
     /// Whether finishCreateSlot() has an answer to read.
     bool hasAnswer();
     /// The position from which the slot has every commit.

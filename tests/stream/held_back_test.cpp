@@ -44,14 +44,21 @@ class HeldBackTest : public QObject
         EVENTUALLY_CONTAINS(m_user->status(), "paused");
     }
 
-    /// Its output goes to a pipe that nobody reads. The program holds the reading end itself.
-    static std::unique_ptr<Program> startUnread(const QStringList &arguments)
+    /// WAL of which the stream shows nothing.
+    void writeUnseenMegabytes(int count)
     {
-        return std::make_unique<Program>(QStringList{"-ec",
-                                                     R"(rm -f ~/unread; mkfifo ~/unread; exec "$@" 1<> ~/unread)", "-",
-                                                     Program::builtProgram("tuskscope-cli")} +
-                                             arguments,
-                                         "sh");
+        m_server.sql(QString("BEGIN; SELECT pg_logical_emit_message(true, '', repeat('x', %1)); ROLLBACK")
+                         .arg(count * Megabyte));
+    }
+
+    /// Its output goes to a pipe that nobody reads. The program holds the reading end itself.
+    static std::unique_ptr<Program> startUnread(const QStringList &arguments, const QString &redirection = {})
+    {
+        return std::make_unique<Program>(
+            QStringList{"-ec", R"(rm -f ~/unread; mkfifo ~/unread; exec "$@" 1<> ~/unread )" + redirection, "-",
+                        Program::builtProgram("tuskscope-cli")} +
+                arguments,
+            "sh");
     }
 
     void waitUntilTheServerIsBlocked()
@@ -146,6 +153,53 @@ private Q_SLOTS:
         const qint64 growth = memoryOf(watch->process().processId()) - before;
         qInfo("Grew by %lld kB with 64 MB of rows waiting", growth / 1024);
         QVERIFY(before > 0 && (!canMeasureMemory() || growth < 16 * Megabyte));
+    }
+
+    void aStoppedReaderLetsGoOfTheNextSlotToo_data()
+    {
+        QTest::addColumn<bool>("isMade");
+        QTest::addColumn<bool>("hasTimedOut");
+        QTest::newRow("while it is being made") << false << false;
+        QTest::newRow("once it is made") << true << false;
+        QTest::newRow("after the server has ended the stream") << true << true;
+    }
+
+    void aStoppedReaderLetsGoOfTheNextSlotToo()
+    {
+        QFETCH(bool, isMade);
+        QFETCH(bool, hasTimedOut);
+        const QString slotCount = "SELECT count(*) FROM pg_replication_slots";
+        const auto watch = startUnread({"watch", "-d", m_server.uri(), "--publication", "everything", "--format",
+                                        "jsonl", "--wal-budget", "40MB"});
+        QVERIFY(watch->waitForError("ready:"));
+        const QString sender = m_server.sql("SELECT active_pid FROM pg_replication_slots");
+        const ConnectionPtr holder = m_server.connect();
+        must(holder->execute("BEGIN; SELECT txid_current()", {}));
+        writeUnseenMegabytes(11);
+        EVENTUALLY_COMPARE(m_server.sql(slotCount), "2");
+        writeMegabytes(16);
+        waitUntilTheServerIsBlocked();
+        if (isMade)
+            must(holder->execute("COMMIT", {}));
+        if (hasTimedOut) {
+            m_server.set("wal_sender_timeout", "500ms");
+            const auto restore = qScopeGuard([this] { m_server.set("wal_sender_timeout", "60s"); });
+            EVENTUALLY_COMPARE(m_server.sql(slotCount + " WHERE active_pid = " + sender), "0");
+        }
+        writeUnseenMegabytes(41);
+        EVENTUALLY_COMPARE(m_server.sql(slotCount), "0");
+    }
+
+    void aCopyLetsGoWithItsSourceWhileNobodyReadsItsMessages()
+    {
+        SKIP_BEFORE_VERSION(m_server, 12);
+        m_server.sql("SELECT pg_create_logical_replication_slot('theirs', 'pgoutput')");
+        writeMegabytes(16);
+        const auto watch =
+            startUnread({"watch", "-d", m_server.uri(), "--copy-of", "theirs", "--format", "jsonl"}, "2>&1");
+        waitUntilTheServerIsBlocked();
+        m_server.sql("SELECT pg_drop_replication_slot('theirs')");
+        EVENTUALLY_COMPARE(m_server.sql("SELECT count(*) FROM pg_replication_slots"), "0");
     }
 
     void aSecondCtrlCEndsACommandWhoseReaderHasStopped_data()

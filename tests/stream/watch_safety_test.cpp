@@ -287,6 +287,32 @@ private Q_SLOTS:
         QCOMPARE(watch.interrupt(), 0);
         QTRY_COMPARE(slotCount(), "0");
     }
+
+    void aSlotThatIsStillBeingMadeIsGivenUp_data()
+    {
+        QTest::addColumn<bool>("isKilled");
+        QTest::newRow("at the budget") << false;
+        QTest::newRow("after kill -9") << true;
+    }
+
+    void aSlotThatIsStillBeingMadeIsGivenUp()
+    {
+        QFETCH(bool, isKilled);
+        SKIP_BEFORE_VERSION(m_server, isKilled ? 14 : 10);
+        const ConnectionPtr holder = m_server.connect();
+        must(holder->execute("BEGIN; SELECT txid_current()", {}));
+        Watch watch(m_server.uri(), {"--publication", "everything", "--wal-budget", "4MB"});
+        QVERIFY(watch.waitForError("waiting:"));
+        QCOMPARE(slotCount(), "1");
+        if (isKilled) {
+            watch.process().kill();
+        } else {
+            m_server.sql(ManyRows);
+            QCOMPARE(watch.finish(), 1);
+            VERIFY_CONTAINS(watch.errors(), "Stopped to protect the server");
+        }
+        EVENTUALLY_COMPARE(slotCount(), "0");
+    }
 };
 
 TUSK_TEST(WatchSafetyTest)
