@@ -4,22 +4,21 @@
 
 namespace Tusk {
 
-std::optional<qint64> findEventAt(const CapturePtr &capture, Lsn lsn)
+std::optional<qint64> findChangeAt(const CapturePtr &capture, Lsn lsn)
 {
     CaptureReader reader(capture);
     std::optional<qint64> change;
-    std::optional<qint64> framing;
     for (qsizetype index = 0; !change && index < capture->blockCount(); ++index) {
         const Capture::Block block = capture->block(index);
         if (lsn < block.summary.lsn.low || lsn > block.summary.lsn.high)
             continue;
         reader.visit(block, [&](qint64 number, const Record &, const Event &event) {
-            if (event.lsn == lsn)
-                (event.is(FramingKinds) ? framing : change) = number;
+            if (event.lsn == lsn && !event.is(FramingKinds))
+                change = number;
             return !change;
         });
     }
-    return change ? change : framing;
+    return change;
 }
 
 } // namespace Tusk

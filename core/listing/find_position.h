@@ -4,7 +4,7 @@
 
 namespace Tusk {
 
-/// The number of the first change at exactly this position; failing that, of any event there.
-std::optional<qint64> findEventAt(const CapturePtr &capture, Lsn lsn);
+/// The number of the first change at exactly this position. A begin shares the position, and may arrive alone.
+std::optional<qint64> findChangeAt(const CapturePtr &capture, Lsn lsn);
 
 } // namespace Tusk

@@ -242,6 +242,20 @@ private Q_SLOTS:
         VERIFY_CONTAINS(events()->currentIndex().siblingAtColumn(5).data().toString(), "id=250 ");
     }
 
+    void aLinkWaitsForAChangeThatComesLongAfterItsBegin()
+    {
+        SKIP_BEFORE_VERSION(m_server, 12);
+        m_server.sql("CREATE TABLE large (id int, pad text)");
+        const JsonEvents pending = eventsOf(m_server, {"INSERT INTO large VALUES (7, repeat('x', 1000000))"});
+        FaultProxy proxy(m_server);
+        proxy.set({.alter = [](QByteArray &) { QThread::msleep(30); }});
+        openView(proxy.config(), {{"copyOf", "pending"}, {"lsn", only(pending, "insert").first()["lsn"].toString()}});
+        const auto closeWindow = qScopeGuard([this] { m_window.reset(); });
+        EVENTUALLY(events()->currentIndex().isValid());
+        EVENTUALLY(!cell(events()->currentIndex().row(), 3).isEmpty());
+        QCOMPARE(cell(events()->currentIndex().row(), 3), "INSERT");
+    }
+
     void marksWhatWasRolledBack()
     {
         SKIP_BEFORE_VERSION(m_server, 14);

@@ -263,7 +263,7 @@ void ChangesView::seekWantedLsn()
 {
     if (!m_wantedLsn || m_next || !m_pane->capture() || std::exchange(m_isSeeking, true))
         return;
-    const auto find = [capture = m_pane->capture(), lsn = m_wantedLsn] { return findEventAt(capture, lsn); };
+    const auto find = [capture = m_pane->capture(), lsn = m_wantedLsn] { return findChangeAt(capture, lsn); };
     whenDone(m_searcher.run(find), this,
              [this, searched = std::weak_ptr(m_pane->capture())](std::optional<qint64> event) {
                  m_isSeeking = false;
