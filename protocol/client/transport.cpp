@@ -12,7 +12,6 @@ namespace Tusk {
 namespace {
 
 constexpr qint64 SocketBufferSize = 256 << 10;
-constexpr int LoopbackAnswerWindow = 128 << 10; // Once it is full, what the server sends costs it no packets.
 constexpr qsizetype TlsRecordSize = 16 << 10;
 
 Result<qintptr> openUnixSocket(const ConnectionConfig &config)
@@ -230,14 +229,11 @@ Result<Frame> Transport::receive(const Context &context)
             return *frame;
         TUSK_CHECK(context.check());
         // Only a long answer is paced, so that a short one never waits.
-        const bool isLong = m_answerSize > SocketBufferSize;
-        if (isLong)
+        if (m_answerSize > SocketBufferSize)
             m_pacer.beforeRead(context.token);
         TUSK_TRY(count, readMore(context));
         m_pacer.afterRead(count);
         m_answerSize += count;
-        if (!isLong && m_answerSize > SocketBufferSize && isLoopback())
-            setReceiveWindow(LoopbackAnswerWindow);
     }
 }
 
