@@ -139,8 +139,7 @@ Status StreamGuard::poll(ConnectionPtr &connection)
     judge(found, connection->parameter("application_name"));
     if (slot.isEmpty()) {
         const QString wait = explainSlotWait(blockers, found.isStandby);
-        const QString cause = wait.section('(', 0, 0); // The rest holds ages, which change at each poll.
-        if (!wait.isEmpty() && std::exchange(m_lastCause, cause) != cause)
+        if (!wait.isEmpty() && std::exchange(m_lastWait, wait) != wait)
             m_sink.stateChanged(StreamState::WaitingForSlot, wait);
         return {};
     }

@@ -72,7 +72,7 @@ private:
     NextSlot m_next;
     Lsn m_proposed;
     StreamSample m_sample;
-    QString m_lastCause;
+    QString m_lastWait;
     QDeadlineTimer m_releaseDeadline = QDeadlineTimer::Forever;
 
     Worker m_worker;

@@ -85,7 +85,7 @@ Result<QString> describeBlockers(Connection &connection, qint32 pid, const Conte
 {
     TUSK_TRY(result,
              connection.query(R"(SELECT waiting.transactionid AS xid, a.pid, a.usename, a.datname, a.application_name,
-  date_trunc('second', now() - coalesce(a.xact_start, p.prepared)) AS age, p.gid
+  to_char(coalesce(a.xact_start, p.prepared) AT TIME ZONE 'UTC', 'YYYY-MM-DD HH24:MI:SS') AS since, p.gid
 FROM pg_catalog.pg_locks AS waiting
 LEFT JOIN pg_catalog.pg_stat_activity AS a ON a.backend_xid = waiting.transactionid
 LEFT JOIN pg_catalog.pg_prepared_xacts AS p ON p.transaction = waiting.transactionid
@@ -99,7 +99,7 @@ WHERE waiting.pid = $1 AND waiting.locktype = 'transactionid' AND NOT waiting.gr
                                                            {"usename", tr("user %1")},
                                                            {"datname", tr("database %1")},
                                                            {"application_name", tr("application %1")},
-                                                           {"age", tr("open for %1")}};
+                                                           {"since", tr("open since %1 UTC")}};
         for (const auto &[column, label] : labels) {
             if (!row.text(column).isEmpty())
                 facts.append(label.arg(row.text(column)));

@@ -37,10 +37,9 @@ void SourcePicker::reload()
 {
     whenDone(m_server.session().run(&SourceChoices::read), this, [this](const Result<SourceChoices> &choices) {
         m_choices = choices.value_or(SourceChoices()); // Starting a watch says what is wrong.
-        const int before = count();
         rebuild();
-        if (view()->isVisible() && count() != before)
-            QComboBox::showPopup(); // Fits the open list to its new length.
+        if (view()->isVisible())
+            QComboBox::showPopup(); // Fits the open list to its new entries, and marks the current one.
     });
 }
 

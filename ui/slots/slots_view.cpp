@@ -65,7 +65,7 @@ public:
         keepLayout(splitter, "slots/rows");
 
         addTool("createSlot", "plus", tr("New…"), [this] { create(); });
-        m_copy = addTool("copySlot", "copy", tr("Copy…"), [this] { copy(); });
+        m_copy = addTool("copySlot", "copy", tr("Copy slot…"), [this] { copy(); });
         m_advance = addTool("advanceSlot", "follow", tr("Advance…"), [this] { advance(); });
         m_disconnect = addTool("disconnectSlot", "stop", tr("End connection…"), [this] {
             openChange(tr("End the consumer's connection"), tr("End it"))
