@@ -1,9 +1,15 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(Tuskscope VERSION 0.1.0 LANGUAGES CXX)
 
-set(CMAKE_CXX_STANDARD 20)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+    message(FATAL_ERROR "Tuskscope needs GCC 16 or later, and ${CMAKE_CXX_COMPILER} is ${CMAKE_CXX_COMPILER_VERSION}. "
+                        "Set CXX to a newer one and delete ${PROJECT_BINARY_DIR}.")
+endif()
+
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF) # There are none, and scanning turns unity builds off.
 set(CMAKE_AUTOMOC ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
@@ -15,7 +21,7 @@ include(cmake/dependencies.cmake)
 include(cmake/layers.cmake)
 
 tusk_add_layer(platform LINKS Qt6::Core Qt6::DBus)
-tusk_add_layer(protocol BELOW platform LINKS Qt6::Network tl::expected fmt::fmt OpenSSL::SSL ICU::uc)
+tusk_add_layer(protocol BELOW platform LINKS Qt6::Network OpenSSL::SSL ICU::uc)
 tusk_add_layer(core BELOW protocol platform
     LINKS Qt6::Concurrent Qt6::Sql qt6keychain PkgConfig::zstd PkgConfig::xxhash PkgConfig::re2 PkgConfig::yaml
           PkgConfig::httplib simdjson::simdjson ${PG_QUERY_LIBRARY})

@@ -2,8 +2,6 @@ find_package(Qt6 6.4 REQUIRED COMPONENTS Core DBus Concurrent Network Sql Widget
 find_package(Qt6Keychain REQUIRED)
 find_package(OpenSSL 3 REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc)
-find_package(tl-expected REQUIRED)
-find_package(fmt REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(simdjson REQUIRED)
 

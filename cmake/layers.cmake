@@ -2,6 +2,8 @@ option(TUSK_WERROR "Treat compiler warnings as errors" OFF)
 
 # Designated initializers leave members at their defaults on purpose.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${TUSK_WERROR}>:-Werror>)
+# GCC 16.2 destroys a temporary that && or || skipped in the range of a for loop, if it extends such lifetimes.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-fno-range-for-ext-temps>)
 add_compile_definitions(QT_NO_KEYWORDS TUSK_VERSION="${PROJECT_VERSION}")
 add_link_options(LINKER:--as-needed)
 include_directories(${PROJECT_SOURCE_DIR})
@@ -16,12 +18,12 @@ endif()
 
 find_program(MOLD_PROGRAM mold)
 if(MOLD_PROGRAM)
-    add_link_options(-fuse-ld=mold)
+    set(CMAKE_LINKER_TYPE MOLD)
 endif()
 
 set(TUSK_CORE_HEADERS <QCoreApplication> <QDateTime> <QDeadlineTimer> <QDir> <QElapsedTimer> <QFuture> <QHash>
     <QJsonArray> <QJsonDocument> <QJsonObject> <QMap> <QRegularExpression> <QThread> <QTimer> <algorithm>
-    <fmt/format.h> <functional> <map> <memory> <mutex> <optional> <tl/expected.hpp> <unordered_map> <vector>)
+    <expected> <functional> <map> <memory> <mutex> <optional> <unordered_map> <vector>)
 set(TUSK_WIDGET_HEADERS <QAction> <QApplication> <QBoxLayout> <QCheckBox> <QComboBox> <QDialog> <QFormLayout>
     <QHeaderView> <QLabel> <QLineEdit> <QMainWindow> <QMenu> <QPainter> <QPlainTextEdit> <QPushButton> <QSplitter>
     <QStackedWidget> <QStyledItemDelegate> <QTabWidget> <QTableView> <QToolButton> <QTreeWidget>)

@@ -136,9 +136,7 @@ Arguments::Option Arguments::option(const char *names, std::chrono::milliseconds
 
 Arguments::Option Arguments::option(const char *names, Lsn &target, const QString &help)
 {
-    return parsed<Lsn>(
-               names, target, [](const QString &text) { return Lsn::parse(text); }, help)
-        .valueName("LSN");
+    return parsed<Lsn>(names, target, [](const QString &text) { return Lsn::parse(text); }, help).valueName("LSN");
 }
 
 std::optional<int> Arguments::parse(int argc, char **argv)

@@ -58,7 +58,10 @@ public:
     Option parsed(const char *names, T &target, Result<T> (*parse)(const QString &), const QString &help)
     {
         return option(
-            names, [&target, parse](const QString &text) { return parse(text).map([&](T value) { target = value; }); },
+            names,
+            [&target, parse](const QString &text) {
+                return parse(text).transform([&](const T &value) { target = value; });
+            },
             help);
     }
 

@@ -34,8 +34,8 @@ int main(int argc, char **argv)
         list->table()->viewport()->repaint();
         return double(clock.nsecsElapsed()) / 1e6;
     };
-    fmt::print("- Opening, until rows are painted: {:.0f} ms\n",
-               millisUntilPainted([&] { openCaptureFile(*window, path); }));
+    std::println("- Opening, until rows are painted: {:.0f} ms",
+                 millisUntilPainted([&] { openCaptureFile(*window, path); }));
 
     const StallMeter stalls;
     QList<double> delays;
@@ -44,7 +44,7 @@ int main(int argc, char **argv)
         delays.append(millisUntilPainted([&] { window->findChild<FilterBar *>()->apply(filter); }));
     }
     printSpread("From Enter to the first matches, painted", delays);
-    fmt::print("- Longest stall: {:.0f} ms; peak memory: {} MB\n", stalls.longestMillis(), peakMegabytes());
+    std::println("- Longest stall: {:.0f} ms; peak memory: {} MB", stalls.longestMillis(), peakMegabytes());
     window.reset();
     Worker::waitForAll();
 }

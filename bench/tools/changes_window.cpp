@@ -59,8 +59,8 @@ void tour(MainWindow &window, ServerLink &server, EventList &list)
         const double opening = stalls->longestMillis();
         stalls.emplace();
         runFor(1800ms);
-        fmt::print("- {}: {:.0f} ms to open, then {:.0f} ms, while {} events came\n", qPrintable(name), opening,
-                   stalls->longestMillis(), list.listing().capture()->eventCount() - before);
+        std::println("- {}: {:.0f} ms to open, then {:.0f} ms, while {} events came", qPrintable(name), opening,
+                     stalls->longestMillis(), list.listing().capture()->eventCount() - before);
     }
 }
 
@@ -107,10 +107,10 @@ int main(int argc, char **argv)
             return listing.rowCount() >= events ||
                    (view->status().contains("stopped") && listing.rowCount() == listing.capture()->eventCount());
         });
-        fmt::print("- {} events on screen after {:.2f} s; longest stall {:.0f} ms\n", list.listing().rowCount(),
-                   double(clock.elapsed()) / 1000, stalls.longestMillis());
+        std::println("- {} events on screen after {:.2f} s; longest stall {:.0f} ms", list.listing().rowCount(),
+                     double(clock.elapsed()) / 1000, stalls.longestMillis());
         timeJumps(list);
-        fmt::print("- Peak memory: {} MB\n", peakMegabytes());
+        std::println("- Peak memory: {} MB", peakMegabytes());
     } else {
         runUntil([&] { return view->status().contains("streaming"); });
         timeCommits(server, list, commit);

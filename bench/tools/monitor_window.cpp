@@ -40,7 +40,7 @@ Status recordMonth(const ConnectionConfig &config, Observation sample)
         sample.follows = time - Step;
         sample.walRate = 1e6 + random.bounded(4e6);
         sample.snapshot.server.position.value += quint64(*sample.walRate * Step / 1000);
-        for (qint64 size = 0; Slot & slot : sample.snapshot.slots) {
+        for (qint64 size = 0; Slot &slot : sample.snapshot.slots) {
             size += 8 << 20;
             const qint64 lag = size + random.bounded(size / 2) + (random.bounded(2000) == 0 ? 1 << 30 : 0);
             slot.lag = slot.unsent = slot.retained = lag;
@@ -66,8 +66,8 @@ void timeMonth(MainWindow &window, ServerLink &server)
         show(60'000);
         openings.append(millisToRun([&] { show(History::LongestRange); }));
     }
-    fmt::print("- {} lines of {} points in each of three charts\n", chart->series().size(),
-               chart->series().first().points.size());
+    std::println("- {} lines of {} points in each of three charts", chart->series().size(),
+                 chart->series().first().points.size());
     printSpread("30 days, from the choice to painted", openings);
 
     for (const qint64 days : {28, 7}) {
@@ -90,8 +90,8 @@ void timeIdling(MainWindow &window, ServerLink &server)
         runFor(2s);
         const std::clock_t before = std::clock();
         runFor(16s);
-        fmt::print("- Idle on {}: {:.2f}% of a core\n", view,
-                   double(std::clock() - before) / CLOCKS_PER_SEC / 16 * 100);
+        std::println("- Idle on {}: {:.2f}% of a core", view,
+                     double(std::clock() - before) / CLOCKS_PER_SEC / 16 * 100);
     }
 }
 
@@ -104,7 +104,7 @@ void timePicker(MainWindow &window, ServerLink &server)
         runUntil([&] { return view->findChild<TablePickerModel *>()->rowCount() > 0; });
     });
     auto *model = view->findChild<TablePickerModel *>();
-    fmt::print("- {} tables listed in {:.0f} ms\n", model->tableCount(), opening);
+    std::println("- {} tables listed in {:.0f} ms", model->tableCount(), opening);
     QList<double> keys;
     for (const QString name = "table_12345"; keys.size() <= name.size();)
         keys.append(millisToRun([&] {
@@ -113,13 +113,13 @@ void timePicker(MainWindow &window, ServerLink &server)
         }));
     printSpread("A key in the search, until painted", keys);
     view->findChild<QLineEdit *>("name")->setText("everything");
-    fmt::print("- Ticking them all, until checked and previewed: {:.0f} ms\n", millisToRun([&] {
-                   model->pickShown(true);
-                   runUntil([&] {
-                       return view->findChild<QPlainTextEdit *>("sqlPreview")->blockCount() > model->tableCount();
-                   });
-               }));
-    fmt::print("- Longest stall of the window: {:.0f} ms\n", stalls.longestMillis());
+    std::println("- Ticking them all, until checked and previewed: {:.0f} ms", millisToRun([&] {
+                     model->pickShown(true);
+                     runUntil([&] {
+                         return view->findChild<QPlainTextEdit *>("sqlPreview")->blockCount() > model->tableCount();
+                     });
+                 }));
+    std::println("- Longest stall of the window: {:.0f} ms", stalls.longestMillis());
 }
 
 } // namespace

@@ -40,7 +40,7 @@ int main(int argc, char **argv)
         view->open({{"channels", channels}});
         runUntil([&] { return view->status().contains("listening"); });
         runFor(200ms);
-        fmt::print("- Adding the channels: longest stall {:.0f} ms\n", stalls.longestMillis());
+        std::println("- Adding the channels: longest stall {:.0f} ms", stalls.longestMillis());
     }
     for (int round = 1; round <= 3; ++round) {
         const StallMeter stalls;
@@ -52,10 +52,10 @@ int main(int argc, char **argv)
         runUntil([&] { return listing.rowCount() == round * events && tree.activityAt({}).count == round * events; });
         const qint64 millis = clock.elapsed();
         runFor(500ms);
-        fmt::print("- Burst {}: list and tree complete {} ms after the commit; longest stall {:.0f} ms\n", round,
-                   millis, stalls.longestMillis());
+        std::println("- Burst {}: list and tree complete {} ms after the commit; longest stall {:.0f} ms", round,
+                     millis, stalls.longestMillis());
     }
-    fmt::print("- Peak memory: {} MB\n", peakMegabytes());
+    std::println("- Peak memory: {} MB", peakMegabytes());
     window.reset();
     Worker::waitForAll();
 }

@@ -35,8 +35,8 @@ void timeRun(ConsoleTab &tab, ResultGrid &grid)
         runUntil([&] { return grid.isVisible() && grid.model()->rowCount() > 0; });
     });
     runUntil([&] { return !tab.session().isRunning(); });
-    fmt::print(
-        "- First rows painted after {:.0f} ms, connecting included; all {} after {:.2f} s; longest stall {:.0f} ms\n",
+    std::println(
+        "- First rows painted after {:.0f} ms, connecting included; all {} after {:.2f} s; longest stall {:.0f} ms",
         first, grid.model()->rowCount(), tab.session().runSeconds(), stalls.longestMillis());
 }
 
@@ -68,11 +68,11 @@ int main(int argc, char **argv)
         jumps.append(
             millisFor(grid, [bar] { bar->setValue(QRandomGenerator::global()->bounded(bar->maximum() + 1)); }));
     printSpread("A jump to a random row, until painted", jumps);
-    fmt::print("- Peak memory: {} MB\n", peakMegabytes());
-    fmt::print("- Select all: {:.0f} ms\n", millisFor(grid, [&] {
-                   grid.selectAll();
-                   window->repaint();
-               }));
+    std::println("- Peak memory: {} MB", peakMegabytes());
+    std::println("- Select all: {:.0f} ms", millisFor(grid, [&] {
+                     grid.selectAll();
+                     window->repaint();
+                 }));
 
     const StallMeter stalls;
     bool isSorted = false;
@@ -82,8 +82,8 @@ int main(int argc, char **argv)
         runUntil([&] { return isSorted; });
         runFor(20ms);
     });
-    fmt::print("- Sorted in {:.2f} s; longest stall {:.0f} ms; peak memory {} MB\n", sorting / 1000,
-               stalls.longestMillis(), peakMegabytes());
+    std::println("- Sorted in {:.2f} s; longest stall {:.0f} ms; peak memory {} MB", sorting / 1000,
+                 stalls.longestMillis(), peakMegabytes());
     window.reset();
     Worker::waitForAll();
 }

@@ -27,15 +27,15 @@ void soak(int minutes)
                     {"notifications", {{"channels", QStringList{"orders.created", "orders.shipped", "stock.low"}}}});
 
     const QStringList views = ViewType::names();
-    fmt::print("| Minute | Peak MB | Threads | Descriptors |\n|---|---|---|---|\n");
+    std::println("| Minute | Peak MB | Threads | Descriptors |\n|---|---|---|---|");
     for (int minute = 1; minute <= minutes; ++minute) {
         for (const QString &view : views) {
             window.openView(shop, {view});
             runFor(60'000ms / views.size());
         }
         if (minute <= 2 || minute % 5 == 0)
-            fmt::print("| {} | {} | {} | {} |\n", minute, peakMegabytes(), entriesOf("/proc/self/task"),
-                       entriesOf("/proc/self/fd"));
+            std::println("| {} | {} | {} | {} |", minute, peakMegabytes(), entriesOf("/proc/self/task"),
+                         entriesOf("/proc/self/fd"));
         std::fflush(stdout);
     }
 }

@@ -4,7 +4,7 @@
 #include <QElapsedTimer>
 #include <QTimer>
 
-#include <fmt/format.h>
+#include <print>
 #include <sys/resource.h>
 
 // What the programs that time the window share.
@@ -57,8 +57,8 @@ inline long peakMegabytes()
 inline void printSpread(const char *what, QList<double> millis)
 {
     std::ranges::sort(millis);
-    fmt::print("- {}: median {:.1f} ms, worst {:.1f} ms of {}\n", what, millis.at(millis.size() / 2), millis.last(),
-               millis.size());
+    std::println("- {}: median {:.1f} ms, worst {:.1f} ms of {}", what, millis.at(millis.size() / 2), millis.last(),
+                 millis.size());
 }
 
 } // namespace Tusk::Bench

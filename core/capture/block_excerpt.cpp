@@ -22,7 +22,8 @@ void BlockExcerpt::visit(const PluginSetup &plugin, const CaptureReader::Visitor
     ByteReader in(m_records.view());
     for (qint64 number : m_firstNumbers) {
         const Record record = codec.read(in);
-        for (const Event &event : decoder->decode(record).value_or(Events())) {
+        const Events events = decoder->decode(record).value_or(Events());
+        for (const Event &event : events) {
             if (!visitor(number++, record, event))
                 return;
         }

@@ -90,6 +90,7 @@ Status Capture::readMore()
         case CaptureFile::Samples: samples += decodeSamples(chunk.head); break;
         case CaptureFile::Bookmarks: setBookmarks(decodeBookmarks(chunk.head)); break;
         case CaptureFile::End: m_hasEnd = true; break;
+        default: break;
         }
     });
     m_wasCutShort = !m_hasEnd && !hadWriter;

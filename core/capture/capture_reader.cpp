@@ -9,7 +9,7 @@
 namespace Tusk {
 namespace {
 
-tl::unexpected<Error> damaged(const Capture::Block &block, const QString &why)
+std::unexpected<Error> damaged(const Capture::Block &block, const QString &why)
 {
     return fail(Error::Kind::File,
                 tr("The capture's block at byte %1 is damaged: %2.").arg(block.extent.offset).arg(why));

@@ -165,7 +165,7 @@ Status CaptureWriter::close()
         return {};
     if (!m_capture->bookmarks().isEmpty()) // A ring may have overwritten them.
         m_capture->m_hasNewBookmarks = true;
-    Status closed = seal().and_then([this] { return append(CaptureFile::End, {}); }).map([](auto) {});
+    Status closed = seal().and_then([this] { return append(CaptureFile::End, {}); }).transform([](auto) {});
     if (!m_capture->file().path().isEmpty()) {
         const Status synced = m_capture->m_file->sync();
         closed = closed ? synced : closed;

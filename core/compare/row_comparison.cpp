@@ -106,8 +106,7 @@ SELECT (sum(pg_relation_size(id)) / 8192)::int8 AS pages FROM tree)")
 
         QMap<qint64, std::pair<SqlValues, SqlValues>> buckets;
         QHash<qint64, qint64> sizes;
-        const auto note = [&](const Row &row) -> auto &
-        {
+        const auto note = [&](const Row &row) -> auto & {
             const qint64 number = row.integer("bucket").value_or(0);
             sizes[number] = std::max(sizes[number], countIn(row));
             return buckets[number];

@@ -80,7 +80,7 @@ Result<qint64> copyAll(const ExportJob &job, CaptureWriter &writer, Capture::Boo
         if (job.progress)
             job.progress(double(index + 1) / double(count));
     }
-    return status.map([copied] { return copied; });
+    return status.transform([copied] { return copied; });
 }
 
 Result<qint64> copyChoice(const ExportJob &job, CaptureWriter &writer, Capture::Bookmarks &bookmarks, SourceInfo source)
@@ -105,7 +105,7 @@ Result<qint64> copyChoice(const ExportJob &job, CaptureWriter &writer, Capture::
     };
     TUSK_CHECK(visitChoice(job, true, visit, [&](bool isPastSpans) { return !isPastSpans || sieve.isWaiting(); }));
     source.plugin.tables = usedTables;
-    return writer.restateSource(source).map([copied] { return copied; });
+    return writer.restateSource(source).transform([copied] { return copied; });
 }
 
 } // namespace

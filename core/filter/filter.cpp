@@ -34,18 +34,17 @@ Error FilterMistake::toError(const QString &filterText) const
     constexpr qsizetype Margin = 60;
     const qsizetype start = std::max<qsizetype>(position - Margin, 0);
     QString shown = filterText.mid(start, 2 * Margin);
-    std::ranges::replace_if(
-        shown, [](QChar each) { return each.isSpace(); }, QChar(' '));
+    std::ranges::replace_if(shown, [](QChar each) { return each.isSpace(); }, QChar(' '));
     return {.message = tr("The filter has a mistake at position %1: %2").arg(QString::number(position + 1), message),
             .hint = "  " + shown + "\n  " + QString(position - start, ' ') +
                     QString(std::clamp<qsizetype>(length, 1, Margin), '^')};
 }
 
-tl::expected<Filter, FilterMistake> Filter::parse(const QString &text, const QTimeZone &zone)
+std::expected<Filter, FilterMistake> Filter::parse(const QString &text, const QTimeZone &zone)
 {
     auto root = parseFilter(text, zone);
     if (!root)
-        return tl::make_unexpected(root.error());
+        return std::unexpected(root.error());
     Filter filter;
     filter.m_text = text;
     if (root->type != FilterNode::And || !root->children.empty())

@@ -24,7 +24,7 @@ class Filter
 {
 public:
     /// A time with no zone is read in `zone`. Blank text gives a filter that matches everything.
-    static tl::expected<Filter, FilterMistake> parse(const QString &text, const QTimeZone &zone = QTimeZone::utc());
+    static std::expected<Filter, FilterMistake> parse(const QString &text, const QTimeZone &zone = QTimeZone::utc());
 
     bool isEmpty() const { return !m_root; }
     const QString &text() const { return m_text; }

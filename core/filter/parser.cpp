@@ -15,7 +15,7 @@ class FilterParser
 public:
     FilterParser(const QString &text, const QTimeZone &zone) : m_tokens(tokenizeFilter(text)), m_zone(zone) {}
 
-    tl::expected<FilterNode, FilterMistake> parse()
+    std::expected<FilterNode, FilterMistake> parse()
     {
         if (m_tokens.size() == 1)
             return FilterNode();
@@ -27,7 +27,7 @@ public:
         else if (next().type != FilterToken::End)
             rejectStray();
         if (m_mistake)
-            return tl::make_unexpected(*m_mistake);
+            return std::unexpected(*m_mistake);
         return root;
     }
 
@@ -270,10 +270,10 @@ const QStringList &filterFieldNames()
     return names;
 }
 
-tl::expected<FilterNode, FilterMistake> parseFilter(const QString &text, const QTimeZone &zone)
+std::expected<FilterNode, FilterMistake> parseFilter(const QString &text, const QTimeZone &zone)
 {
     if (text.size() > LongestFilter)
-        return tl::make_unexpected(
+        return std::unexpected(
             FilterMistake{tr("A filter may be %1 characters long at most.").arg(LongestFilter), LongestFilter});
     return FilterParser(text, zone).parse();
 }

@@ -6,6 +6,6 @@
 namespace Tusk {
 
 /// Blank text gives an And of nothing.
-tl::expected<FilterNode, FilterMistake> parseFilter(const QString &text, const QTimeZone &zone);
+std::expected<FilterNode, FilterMistake> parseFilter(const QString &text, const QTimeZone &zone);
 
 } // namespace Tusk

@@ -16,10 +16,12 @@ Result<std::optional<qint64>> readInteger(FilterField field, const QString &text
 {
     bool isNumber = false;
     switch (field) {
-    case FilterField::Lsn: return Lsn::parse(text).map([](Lsn lsn) { return std::optional(qint64(lsn.value)); });
-    case FilterField::Size: return parseBytes(text).map([](qint64 bytes) { return std::optional(bytes); });
+    case FilterField::Lsn: return Lsn::parse(text).transform([](Lsn lsn) { return std::optional(qint64(lsn.value)); });
+    case FilterField::Size: return parseBytes(text).transform([](qint64 bytes) { return std::optional(bytes); });
     case FilterField::Time:
-        return parseMoment(text, zone).map([](const Moment &moment) { return std::optional(moment.first.micros); });
+        return parseMoment(text, zone).transform([](const Moment &moment) {
+            return std::optional(moment.first.micros);
+        });
     case FilterField::Xid:
     case FilterField::Pid:
         if (const qint64 number = text.toLongLong(&isNumber); isNumber)
@@ -70,14 +72,14 @@ QString suggestion(const QString &word, const QStringList &candidates)
     return nearest.isEmpty() ? nearest : ' ' + tr("Did you mean %1?").arg(nearest);
 }
 
-tl::expected<std::shared_ptr<FilterValues>, FilterMistake>
+std::expected<std::shared_ptr<FilterValues>, FilterMistake>
 readFilterValues(const FilterNode &test, const QList<FilterToken> &tokens, const QTimeZone &zone)
 {
     const auto values = std::make_shared<FilterValues>();
     values->count = tokens.size();
     for (const FilterToken &token : tokens) {
         const auto mistake = [&token](const QString &message) {
-            return tl::make_unexpected(FilterMistake{message, token.position, token.length});
+            return std::unexpected(FilterMistake{message, token.position, token.length});
         };
         addReadings(*values, token);
         if (test.isOnColumn() && test.comparison < FilterNode::Contains)

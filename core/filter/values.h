@@ -6,7 +6,7 @@
 namespace Tusk {
 
 /// Reads what `test` compares its field with. A value that the field can never have is a mistake.
-tl::expected<std::shared_ptr<FilterValues>, FilterMistake>
+std::expected<std::shared_ptr<FilterValues>, FilterMistake>
 readFilterValues(const FilterNode &test, const QList<FilterToken> &tokens, const QTimeZone &zone);
 
 QStringList eventKindNames();

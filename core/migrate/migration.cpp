@@ -104,8 +104,7 @@ Result<PendingChanges> previewMigration(const Migration &migration, const Connec
     TUSK_TRY(connection, Connection::open(target, context));
     TUSK_TRY(reached, reachedBy(*connection, context));
     reached.readOnly = true;
-    TUSK_TRY(script, runLiquibase(
-                         "update-sql", migration, reached, [](const QString &) {}, context));
+    TUSK_TRY(script, runLiquibase("update-sql", migration, reached, [](const QString &) {}, context));
     PendingChanges pending = parseUpdateSql(script);
     TUSK_CHECK(checkNotRecordedElsewhere(*connection, pending, context));
     return pending;

@@ -70,7 +70,7 @@ Result<Delivery> probeDelivery(const ConnectionConfig &config, const Context &co
         return Delivery{Delivery::Outcome::Pooled};
 
     const QString channel = "tuskscope_probe_" + QUuid::createUuid().toString(QUuid::Id128);
-    TUSK_CHECK(listener->execute("LISTEN " + quoteIdentifier(channel), limited).map_error(explainNotifyError));
+    TUSK_CHECK(listener->execute("LISTEN " + quoteIdentifier(channel), limited).transform_error(explainNotifyError));
     listener->onNotification = [&](const Backend::Notification &heard) {
         hasArrived = hasArrived || heard.channel == channel.toStdString();
     };

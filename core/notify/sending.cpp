@@ -42,7 +42,7 @@ Status sendNotification(Connection &connection, const QString &channel, const QS
                             .arg(capacity.longestPayload),
                         tr("Keep the data in a table and send its key, as the queue table does."));
     }
-    return sent.map_error(explainNotifyError);
+    return sent.transform_error(explainNotifyError);
 }
 
 Error explainNotifyError(Error error)

@@ -6,7 +6,7 @@
 namespace Tusk {
 namespace {
 
-tl::unexpected<Error> badString(const QString &cause, const QString &hint = {})
+std::unexpected<Error> badString(const QString &cause, const QString &hint = {})
 {
     return fail(Error::Kind::Input, tr("The connection string %1.").arg(cause), hint);
 }

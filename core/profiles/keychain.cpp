@@ -54,7 +54,7 @@ QFuture<Result<Profile>> fillIn(const Profile &profile)
         Profile filled = profile;
         filled.keywords = parseConnectionString(job->textData()).value_or(Keywords());
         filled.keywords.insert(profile.keywords);
-        pending.finish(status.map([&] { return filled; }));
+        pending.finish(status.transform([&] { return filled; }));
     });
     return pending.future();
 }

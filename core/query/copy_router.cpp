@@ -10,7 +10,7 @@ namespace {
 
 constexpr qsizetype CopyPieceSize = 128 << 10;
 
-tl::unexpected<Error> cannotWrite(const QSaveFile &file)
+std::unexpected<Error> cannotWrite(const QSaveFile &file)
 {
     return fail(Error::Kind::File, tr("Cannot write %1: %2.").arg(file.fileName(), file.errorString()));
 }
@@ -43,7 +43,7 @@ Status CopyRouter::checkFiles() const
 Status CopyRouter::openSource()
 {
     if (m_inboundSteps.isEmpty())
-        return ResultHandler::copyIn().map([](const QByteArray &) {});
+        return ResultHandler::copyIn().transform([](const QByteArray &) {});
     if (const std::optional<SqlSpan> data = m_inboundSteps.takeFirst().inlineData) {
         auto buffer = std::make_unique<QBuffer>();
         buffer->setData(data->textIn(m_script.sql).toUtf8());

@@ -89,7 +89,9 @@ Status exportRows(const RowStorePtr &rows, TableFormat format, const QString &pa
             return fail(Error::Kind::File, tr("Cannot write %1: %2.").arg(file.fileName(), file.errorString()));
         return {};
     };
-    const auto write = [&](std::string_view piece) { return check(file.write(piece.data(), std::ssize(piece)) >= 0); };
+    const auto write = [&](std::string_view piece) {
+        return check(file.write(piece.data(), qint64(piece.size())) >= 0);
+    };
     TUSK_CHECK(check(file.open(QFile::WriteOnly)));
     TUSK_CHECK(writeRows(rows, RowSelection::all(*rows), TableWriter(format, write), context));
     return check(commitWhole(file));
@@ -101,7 +103,8 @@ QList<QStringList> rowsAsText(const RowStorePtr &rows, qint64 limit)
     RowReader reader(rows);
     for (qint64 row = 0; row < std::min(rows->rowCount(), limit); ++row) {
         QStringList &values = texts.emplace_back();
-        for (const Backend::RawValue &value : reader.whole(row).value_or(RowStore::Values()))
+        const RowStore::Values stored = reader.whole(row).value_or(RowStore::Values());
+        for (const Backend::RawValue &value : stored)
             values.append(toQString(value.value_or("")));
         values.resize(rows->columns().size());
     }

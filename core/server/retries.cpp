@@ -69,8 +69,7 @@ Status withRetries(Connection &connection, ResultHandler &handler, const Retries
                 return run(gate);
             if (!connection.isOpen())
                 TUSK_CHECK(connection.reopen(context));
-            return inTransaction(
-                connection, context, [&] { return run(gate); }, Access::ReadOnly);
+            return inTransaction(connection, context, [&] { return run(gate); }, Access::ReadOnly);
         }();
         if (!outcome && !earlier && outcome.error().sqlState() == "25006") // It did hide one.
             return earlier;

@@ -42,7 +42,7 @@ struct SessionPool::Shared
         ConnectionPtr connection;
         while (const std::optional<Job> job = take(lane)) {
             const Context context{job->token};
-            job->run(ensureOpen(connection, config, context).map([&] { return connection.get(); }), context);
+            job->run(ensureOpen(connection, config, context).transform([&] { return connection.get(); }), context);
             if (connection)
                 rollBack(*connection);
         }

@@ -57,7 +57,7 @@ public:
 private:
     /// Emits on the main thread, where it is safe to ask whether the owner still lives.
     template <typename Signal, typename... Arguments>
-    void tell(Signal signal, Arguments... arguments)
+    void tell(Signal signal, const Arguments &...arguments)
     {
         QMetaObject::invokeMethod(QCoreApplication::instance(), [owner = m_owner, signal, arguments...] {
             if (owner)

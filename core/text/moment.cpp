@@ -7,7 +7,7 @@
 namespace Tusk {
 namespace {
 
-tl::unexpected<Error> notAMoment(const QString &text)
+std::unexpected<Error> notAMoment(const QString &text)
 {
     return fail(Error::Kind::Input, tr("\"%1\" is not a date or time.").arg(text),
                 tr("Write it as 2027-01-02, 2027-01-02 14:05 or 2027-01-02T14:05:00Z."));

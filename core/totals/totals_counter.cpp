@@ -155,7 +155,9 @@ Result<Totals> countTotals(const CapturePtr &capture, const std::shared_ptr<Even
     const auto visit = [&](qint64, const Record &record, const Event &event) {
         return sieve.pass(record, event).has_value();
     };
-    return visitMatches(capture, withAllTransactions(matcher), 0, visit, context).map([&] { return counter.totals(); });
+    return visitMatches(capture, withAllTransactions(matcher), 0, visit, context).transform([&] {
+        return counter.totals();
+    });
 }
 
 } // namespace Tusk

@@ -12,7 +12,7 @@ namespace {
 const char *const ScramPlain = "SCRAM-SHA-256";
 const char *const ScramPlus = "SCRAM-SHA-256-PLUS";
 
-tl::unexpected<Error> unsupportedMethod(const QString &name)
+std::unexpected<Error> unsupportedMethod(const QString &name)
 {
     return fail(Error::Kind::Refused,
                 tr("The server asks for %1 authentication, which Tuskscope does not support.").arg(name),
@@ -53,11 +53,11 @@ Result<QByteArray> Authenticator::respond(const Backend::Authentication &request
     using Request = Backend::Authentication;
     const QByteArray data = toBytes(request.data);
     if (request.code == Request::Ok)
-        return finish().map([] { return QByteArray(); });
+        return finish().transform([] { return QByteArray(); });
     if (request.code == Request::SaslContinue && m_scram)
-        return m_scram->finalMessage(data).map(Frontend::saslResponse);
+        return m_scram->finalMessage(data).transform(Frontend::saslResponse);
     if (request.code == Request::SaslFinal && m_scram)
-        return m_scram->verify(data).map([] { return QByteArray(); });
+        return m_scram->verify(data).transform([] { return QByteArray(); });
     if (m_scram || m_done)
         return fail(Error::Kind::Protocol, tr("The server asks to authenticate a second time."));
 

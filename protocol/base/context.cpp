@@ -80,8 +80,7 @@ Status waitUntil(const std::function<bool()> &ready, const Context &context)
     QEventLoop loop;
     QTimer alarm;
     alarm.setTimerType(Qt::PreciseTimer);
-    QObject::connect(
-        context.token.state(), &CancelToken::State::woken, &alarm, [] {}, Qt::QueuedConnection);
+    QObject::connect(context.token.state(), &CancelToken::State::woken, &alarm, [] {}, Qt::QueuedConnection);
     if (!context.deadline.isForever())
         alarm.start(int(std::min<qint64>(context.deadline.remainingTime() + 1, INT_MAX)));
 

@@ -4,7 +4,7 @@
 #include <QMap>
 #include <QString>
 
-#include <tl/expected.hpp>
+#include <expected>
 
 namespace Tusk {
 
@@ -60,15 +60,15 @@ struct Error
 };
 
 template <typename T>
-using Result = tl::expected<T, Error>;
+using Result = std::expected<T, Error>;
 using Status = Result<void>;
 
-inline tl::unexpected<Error> fail(Error error)
+inline std::unexpected<Error> fail(Error error)
 {
-    return tl::make_unexpected(std::move(error));
+    return std::unexpected(std::move(error));
 }
 
-inline tl::unexpected<Error> fail(Error::Kind kind, QString message, QString hint = {}, QString fix = {})
+inline std::unexpected<Error> fail(Error::Kind kind, QString message, QString hint = {}, QString fix = {})
 {
     return fail(Error{.kind = kind, .message = std::move(message), .hint = std::move(hint), .fix = std::move(fix)});
 }

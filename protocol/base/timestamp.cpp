@@ -1,8 +1,7 @@
 #include "protocol/base/timestamp.h"
 
-#include <fmt/compile.h>
-
 #include <chrono>
+#include <format>
 
 namespace Tusk {
 
@@ -32,7 +31,7 @@ char *Timestamp::writeTo(char *out) const
     int month = 0;
     int day = 0;
     time.date.getDate(&year, &month, &day);
-    // Every commit has a time, and fmt's padding is slow.
+    // Every commit has a time, and std::format's padding is slow.
     const auto writeDigits = [&out](int number, int width, char after) {
         for (int place = width - 1; place >= 0; --place, number /= 10)
             out[place] = char('0' + number % 10);
@@ -42,7 +41,7 @@ char *Timestamp::writeTo(char *out) const
     if (year >= 1000 && year <= 9999)
         writeDigits(year, 4, '-');
     else
-        out = fmt::format_to(out, FMT_COMPILE("{:04}-"), year);
+        out = std::format_to(out, "{:04}-", year);
     writeDigits(month, 2, '-');
     writeDigits(day, 2, 'T');
     writeDigits(time.hour, 2, ':');

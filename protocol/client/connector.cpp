@@ -145,12 +145,15 @@ Status Connector::attempt(const QString &address, bool wantsTls)
     m_connection.m_transport = std::move(transport);
     Transport &link = *m_connection.m_transport;
     // A tunnel fails to connect only after it has started.
-    const auto noteFailure = [&](const Error &error) { m_mayTryOthers = error.kind == Error::Kind::Connection; };
+    const auto noteFailure = [&](const Error &error) {
+        m_mayTryOthers = error.kind == Error::Kind::Connection;
+        return error;
+    };
 
     const QString mode = config().value("sslmode", "prefer");
     bool isOnlyWay = link.security().route == LinkSecurity::Route::UnixSocket;
     if (wantsTls && !isOnlyWay) {
-        const Result<bool> isEncrypted = link.startTls(config(), m_context).or_else(noteFailure);
+        const Result<bool> isEncrypted = link.startTls(config(), m_context).transform_error(noteFailure);
         if (!isEncrypted) {
             const Error::Kind kind = isEncrypted.error().kind;
             m_mayChangeTls = kind == Error::Kind::File || isEncrypted.error().reason == Error::Reason::TlsHandshake;
@@ -164,7 +167,7 @@ Status Connector::attempt(const QString &address, bool wantsTls)
                         tr("Turn on ssl on the server, or reach it through an SSH tunnel."));
         }
     }
-    const Status started = startUp().or_else(noteFailure);
+    const Status started = startUp().transform_error(noteFailure);
     // Unlike libpq, never repeat a rejected password without encryption.
     m_mayChangeTls = !started && !isOnlyWay && started.error().kind == Error::Kind::Server &&
                      !isPoolerRefusal(started.error()) && !(wantsTls && wantsPassword(started.error()));

@@ -60,7 +60,7 @@ Result<bool> TlsSession::handshake()
     ERR_clear_error();
     const int outcome = SSL_do_handshake(m_ssl.get());
     if (outcome == 1)
-        return checkPeer().map([] { return true; });
+        return checkPeer().transform([] { return true; });
     if (SSL_get_error(m_ssl.get(), outcome) == SSL_ERROR_WANT_READ)
         return false;
     Error error = handshakeError();

@@ -8,20 +8,19 @@
 #include <QHostAddress>
 #include <QUuid>
 
-#include <fmt/format.h>
-
 #include <bit>
 #include <charconv>
 #include <cmath>
+#include <format>
 #include <map>
 
 namespace Tusk {
 namespace {
 
 template <typename... Values>
-void put(std::string &out, fmt::format_string<Values...> format, Values &&...values)
+void put(std::string &out, std::format_string<Values...> format, Values &&...values)
 {
-    fmt::format_to(std::back_inserter(out), format, std::forward<Values>(values)...);
+    std::format_to(std::back_inserter(out), format, std::forward<Values>(values)...);
 }
 
 template <void (*Print)(ByteReader &, std::string &)>

@@ -4,7 +4,7 @@
 #include "protocol/replication/binary_scalars.h"
 #include "protocol/wire/byte_reader.h"
 
-#include <fmt/format.h>
+#include <format>
 
 #include <span>
 
@@ -13,7 +13,7 @@ namespace {
 
 void appendArrayElement(std::string_view text, std::string &out)
 {
-    const bool looksNull = text.size() == 4 && qstrnicmp(text.data(), "null", 4) == 0;
+    const bool looksNull = text.size() == 4 && QByteArrayView(text).compare("null", Qt::CaseInsensitive) == 0;
     if (!text.empty() && !looksNull && text.find_first_of("\"\\{}, \t\n\r\v\f") == std::string_view::npos) {
         out += text;
         return;
@@ -84,7 +84,7 @@ bool BinaryFormat::appendArray(std::string_view bytes, std::string &out) const
         const qint64 lower = in.int32();
         if (length < 1)
             return false;
-        bounds += fmt::format("[{}:{}]", lower, lower + length - 1);
+        bounds += std::format("[{}:{}]", lower, lower + length - 1);
         startsAtOne = startsAtOne && lower == 1;
     }
     if (!startsAtOne)

@@ -1,6 +1,6 @@
 #include "protocol/replication/builtin_types.h"
 
-#include <fmt/format.h>
+#include <format>
 
 namespace Tusk {
 namespace {
@@ -124,12 +124,12 @@ std::string withTypeModifier(std::string type, qint32 modifier)
         return type;
     if (base == "numeric") {
         const qint32 scale = (((modifier - HeaderSize) & 0x7ff) ^ 0x400) - 0x400; // 11 bits, signed.
-        return type.insert(end, fmt::format("({},{})", (modifier - HeaderSize) >> 16, scale));
+        return type.insert(end, std::format("({},{})", (modifier - HeaderSize) >> 16, scale));
     }
     if (base == "character" || base == "character varying")
-        return type.insert(end, fmt::format("({})", modifier - HeaderSize));
+        return type.insert(end, std::format("({})", modifier - HeaderSize));
     if (base == "time" || base == "timestamp" || base == "bit" || base == "bit varying")
-        return type.insert(end, fmt::format("({})", modifier));
+        return type.insert(end, std::format("({})", modifier));
     return type;
 }
 

@@ -82,10 +82,10 @@ Result<Events> Decoder::decodeOwn(const Record &record)
         m_transaction = {in.byte() != 0, in.byte() != 0, in.uint32(), {in.int64()}, std::string(in.ByteReader::rest())};
         if (!m_transaction.origin.empty() && (m_transaction.isStreamed || !m_transaction.isOpen))
             m_streamOrigins[m_transaction.xid] = m_transaction.origin;
-        return in.finish("Transaction").map([] { return Events(); });
+        return in.finish("Transaction").transform([] { return Events(); });
     default: return fail(Error::Kind::Protocol, tr("A record has the unknown type %1.").arg(int(record.type)));
     }
-    TUSK_CHECK(in.finish(kindName(m_event.kind).data()));
+    TUSK_CHECK(in.finish(kindName(m_event.kind)));
     return oneEvent();
 }
 

@@ -25,23 +25,19 @@ public:
     }
     Lsn lsn(const char *name)
     {
-        return traced(
-            name, position(), [this] { return Lsn{uint64()}; }, std::mem_fn(&Lsn::toString));
+        return traced(name, position(), [this] { return Lsn{uint64()}; }, std::mem_fn(&Lsn::toString));
     }
     Timestamp time(const char *name)
     {
-        return traced(
-            name, position(), [this] { return Timestamp{int64()}; }, std::mem_fn(&Timestamp::toString));
+        return traced(name, position(), [this] { return Timestamp{int64()}; }, std::mem_fn(&Timestamp::toString));
     }
     std::string_view cString(const char *name)
     {
-        return traced(
-            name, position(), [this] { return ByteReader::cString(); }, preview);
+        return traced(name, position(), [this] { return ByteReader::cString(); }, preview);
     }
     std::string_view bytes(const char *name, size_t count)
     {
-        return traced(
-            name, position(), [this, count] { return take(count); }, preview);
+        return traced(name, position(), [this, count] { return take(count); }, preview);
     }
     std::string_view rest(const char *name) { return bytes(name, remaining()); }
 

@@ -11,7 +11,7 @@ std::string_view schemaOrCatalog(std::string_view schema)
     return schema.empty() ? "pg_catalog" : schema;
 }
 
-tl::unexpected<Error> malformed(const QString &what)
+std::unexpected<Error> malformed(const QString &what)
 {
     return fail(Error::Kind::Protocol, tr("A pgoutput message is malformed: %1.").arg(what));
 }
@@ -26,7 +26,7 @@ Result<Events> PgoutputDecoder::decodeMessage(const Record &record)
     const Status read = readFields(in, in.letter("Message type"), record.lsn);
     if (!in.overran()) // Past the end every field reads as zero, which explains any other complaint.
         TUSK_CHECK(read);
-    TUSK_CHECK(in.finish(kindName(m_event.kind).data()));
+    TUSK_CHECK(in.finish(kindName(m_event.kind)));
     if (!m_streamOrigins.empty()) [[unlikely]]
         carryStreamOrigin();
     if (m_event.is(ClosingKinds))

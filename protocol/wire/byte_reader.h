@@ -21,7 +21,7 @@ public:
             m_rest.remove_prefix(m_rest.size());
             return {};
         }
-        const std::string_view taken(m_rest.data(), count);
+        const std::string_view taken = m_rest.substr(0, count);
         m_rest.remove_prefix(count);
         return taken;
     }
@@ -54,7 +54,7 @@ public:
     bool overran() const { return m_overran; }
 
     /// Fails unless exactly the whole message was read.
-    Status finish(const char *messageName) const
+    Status finish(std::string_view messageName) const
     {
         if (m_overran || !m_rest.empty()) [[unlikely]]
             return lengthError(messageName);
@@ -62,7 +62,7 @@ public:
     }
 
 private:
-    Status lengthError(const char *messageName) const;
+    Status lengthError(std::string_view messageName) const;
 
     std::string_view m_rest;
     size_t m_size;

@@ -10,7 +10,6 @@ program=$folder/node_modules/liquibase/dist/liquibase/liquibase
 
 command -v java >/dev/null || install_packages <(echo default-jre-headless)
 if [[ ! -x $program ]]; then
-    install_npm
     echo "Installing Liquibase $version into $folder" >&2
     npm install --prefix "$folder" --ignore-scripts --no-package-lock --no-audit --no-fund "liquibase@$version" >&2
     chmod +x "$program"

@@ -24,16 +24,10 @@ install_packages() {
     "${as_root[@]}" scripts/lib/apt-install.sh "${missing[@]}" >&2
 }
 
-# Node from any source will do, and Debian's npm conflicts with the others.
-install_npm() {
-    command -v npm >/dev/null || install_packages <(echo nodejs npm)
-}
-
 # The benchmark's Node peers, and the tools that check their scripts.
 install_node_modules() {
-    install_npm
     [[ bench/node_modules -nt bench/package.json ]] && return
-    npm install --prefix bench --no-package-lock --no-audit --no-fund >&2
+    npm install --prefix bench --engine-strict --no-package-lock --no-audit --no-fund >&2
     touch bench/node_modules
 }
 

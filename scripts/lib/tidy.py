@@ -53,7 +53,7 @@ def check(sources: list[Path], flags: list[str], build: Path) -> bool:
         first = [build / "tests/CMakeFiles/tuskscope-tests.dir/cmake_pch.hxx"] if is_test else []
         unit.writelines(f'#include "{source}"\n' for source in first + sources)
         unit.flush()
-        command = ["clang-tidy", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", unit.name, "--", *flags]
+        command = ["clang-tidy-22", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", unit.name, "--", *flags]
         if is_test:  # Their long strings are split by clang-format.
             command.insert(1, "--checks=-bugprone-suspicious-missing-comma")
         result = subprocess.run(command, capture_output=True, text=True, check=False)

@@ -66,8 +66,8 @@ CapturePtr Recording::capture()
 
 std::shared_ptr<EventMatcher> matcherFor(const QString &filter)
 {
-    const Filter parsed =
-        must(Filter::parse(filter).map_error([&](const FilterMistake &mistake) { return mistake.toError(filter); }));
+    const Filter parsed = must(
+        Filter::parse(filter).transform_error([&](const FilterMistake &mistake) { return mistake.toError(filter); }));
     return parsed.isEmpty() ? nullptr : parsed.matcher();
 }
 

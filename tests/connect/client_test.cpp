@@ -143,7 +143,7 @@ private Q_SLOTS:
         QList<QFuture<Result<qint32>>> tasks;
         for (int index = 0; index < 6; ++index) {
             tasks.append(pool.run([](Connection &connection, const Context &context) {
-                return connection.execute("SELECT pg_advisory_xact_lock(1)", context).map([&] {
+                return connection.execute("SELECT pg_advisory_xact_lock(1)", context).transform([&] {
                     return connection.backendPid();
                 });
             }));

@@ -152,7 +152,7 @@ private Q_SLOTS:
         terminal.start(
             "script", {"-qec", Program::builtProgram("tuskscope-cli") + " check -d " + withoutPassword(), "/dev/null"});
         QByteArray screen;
-        QTRY_VERIFY_WITH_TIMEOUT((screen += terminal.readAll()).contains("Password for postgres"), 30'000);
+        QTRY_VERIFY_WITH_TIMEOUT(screen.append(terminal.readAll()).contains("Password for postgres"), 30'000);
         terminal.write("hunter2\n");
         QVERIFY(terminal.waitForFinished());
         screen += terminal.readAll();

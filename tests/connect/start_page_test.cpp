@@ -106,13 +106,13 @@ private Q_SLOTS:
     void showsWhereEachValueComesFrom()
     {
         for (const Profile &profile : {Profile{.name = "orders-prod",
-                                      .color = "#e5484d",
-                                      .keywords = {{"host", "orders.db.test"}, {"dbname", "orders"}},
-                                      .readOnly = true},
+                                               .color = "#e5484d",
+                                               .keywords = {{"host", "orders.db.test"}, {"dbname", "orders"}},
+                                               .readOnly = true},
                                        Profile{.name = "staging",
-                                       .color = "#30a46c",
-                                       .keywords = {{"host", "10.0.4.7"}, {"dbname", "shop"}},
-                                       .sshDestination = "bastion"}})
+                                               .color = "#30a46c",
+                                               .keywords = {{"host", "10.0.4.7"}, {"dbname", "shop"}},
+                                               .sshDestination = "bastion"}})
             must(ProfileStore().save(profile));
         const ScopedVariables variables({"PGUSER=ann", "PGCONNECT_TIMEOUT=4", "PGSSLMODE=verify-full"});
         QFile service(writePrivateFile(QDir::home().filePath(".pg_service.conf"), "[shop]\nport=6543\ndbname=shop\n"));

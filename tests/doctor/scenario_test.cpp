@@ -82,8 +82,11 @@ private Q_SLOTS:
         verifyCure(expected);
 
         Doctor::Diagnosis later;
-        QTRY_VERIFY2_WITH_TIMEOUT(!(later = m_stage.diagnose(optionsOf(expected))).hasProblems(),
-                                  qPrintable(Doctor::reportText(later)), 20'000);
+        const auto isCured = [&] {
+            later = m_stage.diagnose(optionsOf(expected));
+            return !later.hasProblems();
+        };
+        QTRY_VERIFY2_WITH_TIMEOUT(isCured(), qPrintable(Doctor::reportText(later)), 20'000);
     }
 
     void findsNothingWhenHealthy_data() { addScenarios(true); }

@@ -46,13 +46,13 @@ inline std::unique_ptr<Program> startSilentConsumer(TestServer &server, const QS
 
 #define VERIFY_DONE(...)                                                                                               \
     do {                                                                                                               \
-        const ::Tusk::Testing::CommandOutcome commandOutcome = (__VA_ARGS__);                                          \
+        const ::Tusk::Testing::CommandOutcome &commandOutcome = (__VA_ARGS__);                                         \
         QVERIFY2(commandOutcome.status == 0, qPrintable(commandOutcome.errors));                                       \
     } while (false)
 
 #define VERIFY_REFUSED(outcome, words)                                                                                 \
     do {                                                                                                               \
-        const ::Tusk::Testing::CommandOutcome commandOutcome = (outcome);                                              \
+        const ::Tusk::Testing::CommandOutcome &commandOutcome = (outcome);                                             \
         VERIFY_CONTAINS(commandOutcome.errors, words);                                                                 \
         QCOMPARE(commandOutcome.status, 1);                                                                            \
     } while (false)

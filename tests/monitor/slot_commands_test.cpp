@@ -65,9 +65,8 @@ private Q_SLOTS:
         // A stopped sender leaves WAL unsent.
         const qint64 sender = column("active_pid").toLongLong();
         QProcess::execute("/bin/sh", {"-c", QString("kill -STOP %1").arg(sender)});
-        const auto resume = qScopeGuard([&] {
-            QProcess::execute("/bin/sh", {"-c", QString("kill -CONT %1").arg(sender)});
-        });
+        const auto resume =
+            qScopeGuard([&] { QProcess::execute("/bin/sh", {"-c", QString("kill -CONT %1").arg(sender)}); });
         writeWal(m_server, 700);
 
         const QString independent =

@@ -111,8 +111,7 @@ FaultProxy::FaultProxy(TestServer &server, quint32 seed)
     m_relay->moveToThread(&m_thread);
     QObject::connect(&m_thread, &QThread::finished, m_relay, &QObject::deleteLater);
     m_thread.start();
-    QMetaObject::invokeMethod(
-        m_relay, [this] { m_port = m_relay->start(); }, Qt::BlockingQueuedConnection);
+    QMetaObject::invokeMethod(m_relay, [this] { m_port = m_relay->start(); }, Qt::BlockingQueuedConnection);
 }
 
 FaultProxy::~FaultProxy()
@@ -137,14 +136,12 @@ QString FaultProxy::uri() const
 
 void FaultProxy::set(const Faults &faults)
 {
-    QMetaObject::invokeMethod(
-        m_relay, [&] { m_relay->faults = faults; }, Qt::BlockingQueuedConnection);
+    QMetaObject::invokeMethod(m_relay, [&] { m_relay->faults = faults; }, Qt::BlockingQueuedConnection);
 }
 
 void FaultProxy::cutAll()
 {
-    QMetaObject::invokeMethod(
-        m_relay, [this] { m_relay->cutAll(); }, Qt::BlockingQueuedConnection);
+    QMetaObject::invokeMethod(m_relay, [this] { m_relay->cutAll(); }, Qt::BlockingQueuedConnection);
 }
 
 int FaultProxy::cutCount() const

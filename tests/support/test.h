@@ -4,18 +4,17 @@
 
 #include <QTest>
 
-#include <experimental/source_location>
+#include <source_location>
 #include <stdexcept>
 
 namespace Tusk::Testing {
 
-using Where = std::experimental::source_location; // Clang 14 cannot use the standard one.
 using Factory = std::unique_ptr<QObject> (*)();
 bool registerTest(const char *file, Factory create);
 
 /// The value of a Result that a test's set-up relies on. A failure ends the test with the error's text.
 template <typename T>
-T must(Result<T> result, Where where = Where::current())
+T must(Result<T> result, std::source_location where = std::source_location::current())
 {
     if (!result) {
         QTest::qFail(qPrintable(result.error().toString()), where.file_name(), int(where.line()));

@@ -18,7 +18,7 @@ Connection &TestServer::session()
     return *m_session;
 }
 
-QString TestServer::sql(const QString &script, Where where)
+QString TestServer::sql(const QString &script, std::source_location where)
 {
     const ResultSet result = must(session().query(script, Context().within(120s)), where);
     QStringList lines;

@@ -20,7 +20,7 @@ public:
     /// A new connection, as the superuser.
     ConnectionPtr connect() const;
     /// Runs SQL on a connection that is kept, and returns its last result: rows as lines, columns joined by "|".
-    QString sql(const QString &script, Where where = Where::current());
+    QString sql(const QString &script, std::source_location where = std::source_location::current());
     /// ALTER SYSTEM, a reload, and a wait until it shows.
     void set(const QString &setting, const QString &value);
     void restart(Sandbox::Shutdown mode = Sandbox::Shutdown::Fast);

@@ -2,6 +2,7 @@
 
 #include "core/change/change_plan.h"
 #include "core/server/session.h"
+#include "ui/widgets/banner.h"
 
 #include <QDialog>
 #include <QTimer>
@@ -14,8 +15,6 @@ class QPushButton;
 class QVBoxLayout;
 
 namespace Tusk {
-
-class Banner;
 
 /// Shows a change's exact SQL, wants the name typed if it is destructive, and applies it on a connection of its own.
 /// Show it with open(); it emits accepted() once the change is made, and deletes itself.

@@ -89,9 +89,7 @@ void ConsoleTab::addRunControls(ToolStrip &strip)
     m_startActions = {
         makeAction("run", "play", tr("Run"), Qt::CTRL | Qt::Key_Return, chosen(Mode::Plain)),
         makeAction("runAll", {}, tr("Run all"), Qt::Key_F5,
-                   [this] {
-                       runSpan(SqlSpan{0, m_editor->text().size()}, Mode::Plain);
-                   }),
+                   [this] { runSpan(SqlSpan{0, m_editor->text().size()}, Mode::Plain); }),
         makeAction("explain", {}, tr("Explain"), Qt::Key_F7, chosen(Mode::Explain)),
         makeAction("analyze", {}, tr("Explain analyze"), Qt::SHIFT | Qt::Key_F7, chosen(Mode::ExplainAnalyze))};
     m_startActions.first()->setShortcuts({Qt::CTRL | Qt::Key_Return, Qt::CTRL | Qt::Key_Enter});

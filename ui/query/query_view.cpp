@@ -97,9 +97,8 @@ QWidget *QueryView::createTools()
     auto *menu = new QMenu(this);
     menu->setObjectName("readyQueries");
     for (const ReadyQuery &query : readyQueries())
-        menu->addAction(query.title, this, [this, query] {
-            open({{"sql", "-- " + query.title + '\n' + query.sql + '\n'}});
-        });
+        menu->addAction(query.title, this,
+                        [this, query] { open({{"sql", "-- " + query.title + '\n' + query.sql + '\n'}}); });
     auto *ready = new QAction(themedIcon("query"), tr("Ready queries"), this);
     ready->setMenu(menu);
     tools->addButton(ready)->setPopupMode(QToolButton::InstantPopup);

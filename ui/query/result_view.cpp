@@ -142,7 +142,7 @@ QMenu *ResultView::createMenu()
 }
 
 template <typename Job, typename Handler>
-void ResultView::runJob(const QString &doing, Job job, Handler handler)
+void ResultView::runJob(const QString &doing, const Job &job, const Handler &handler)
 {
     stopJob();
     m_job = m_worker.token().child();
@@ -282,7 +282,7 @@ void ResultView::findNext()
 void ResultView::copyCurrentValue()
 {
     const auto job = [rows = m_grid->resultModel().rows(), cell = *m_grid->currentCell()](const Context &) {
-        return RowReader(rows).value(cell.row, cell.column).map([](const auto &value) {
+        return RowReader(rows).value(cell.row, cell.column).transform([](const auto &value) {
             return QString(value.value_or(""));
         });
     };

@@ -48,7 +48,7 @@ private:
 
     /// Runs one job at a time, ending the one before. If it takes a while, `doing` shows with a way to cancel.
     template <typename Job, typename Handler>
-    void runJob(const QString &doing, Job job, Handler handler);
+    void runJob(const QString &doing, const Job &job, const Handler &handler);
     void stopJob();
 
     RowStorePtr m_rows; ///< In the server's order.

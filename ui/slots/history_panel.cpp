@@ -20,15 +20,14 @@ constexpr qint64 ShortestChartRange = 10'000;
 
 HistoryPanel::HistoryPanel(ServerMonitor &monitor)
     : m_monitor(monitor), m_ranges(new QComboBox), m_lagUnit(new QComboBox), m_banner(new Banner),
-      m_chartArea(new QWidget), m_charts{new TimeChart(tr("Lag"), ChartUnit::Bytes),
-                                         new TimeChart(tr("Retained WAL"), ChartUnit::Bytes),
-                                         new TimeChart(tr("LSN"), ChartUnit::Position),
-                                         new TimeChart(tr("WAL rate"), ChartUnit::BytesPerSecond)}
+      m_chartArea(new QWidget),
+      m_charts{new TimeChart(tr("Lag"), ChartUnit::Bytes), new TimeChart(tr("Retained WAL"), ChartUnit::Bytes),
+               new TimeChart(tr("LSN"), ChartUnit::Position), new TimeChart(tr("WAL rate"), ChartUnit::BytesPerSecond)}
 {
     auto *grid = new QGridLayout(m_chartArea);
     grid->setContentsMargins({});
     grid->setSpacing(0);
-    for (int place = 0; TimeChart * chart : std::as_const(m_charts)) {
+    for (int place = 0; TimeChart *chart : std::as_const(m_charts)) {
         chart->setObjectName(QString("chart%1").arg(place));
         grid->addWidget(chart, place / 2, place % 2);
         ++place;

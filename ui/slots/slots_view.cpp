@@ -74,9 +74,8 @@ public:
         m_drop = addTool("dropSlot", "trash", tr("Drop…"),
                          [this] { openChange(tr("Drop a slot"), tr("Drop"))->setPlanner(dropSlot(selected()->name)); });
         tools().row()->addStretch();
-        m_pending = addTool("showPending", "changes", tr("Show pending changes"), [this] {
-            Q_EMIT navigationRequested({"changes", {{"copyOf", selected()->name}}});
-        });
+        m_pending = addTool("showPending", "changes", tr("Show pending changes"),
+                            [this] { Q_EMIT navigationRequested({"changes", {{"copyOf", selected()->name}}}); });
         m_table->addActions({m_pending, m_copy, m_advance, m_disconnect, m_drop});
 
         connect(m_table, &Grid::selectedKeysChanged, this, [this] { showSelected(); });

@@ -124,7 +124,7 @@ void ConnectionForm::paste(const QString &text)
 {
     const Result<Keywords> keywords = parsePastedConnection(text);
     m_paste->setText(keywords ? QString() : text);
-    fill(keywords.map([](const Keywords &found) { return KeywordSource{tr("the pasted string"), found}; }));
+    fill(keywords.transform([](const Keywords &found) { return KeywordSource{tr("the pasted string"), found}; }));
 }
 
 void ConnectionForm::fill(const Result<KeywordSource> &source)

@@ -326,7 +326,7 @@ void StartPage::confirmDelete()
     QPushButton *confirm = m_banner->addButton(tr("Delete it"), [this, id = profile.id] {
         const auto remove = [id](const ProfileStore &store) {
             const Profile stored = store.findOrEmpty(id);
-            return store.remove(id).map([&] { return stored; });
+            return store.remove(id).transform([&] { return stored; });
         };
         whenDone(withProfiles(remove), this, [this](const Result<Profile> &removed) {
             if (!removed)

@@ -13,7 +13,7 @@ class Banner;
 
 /// A function for any thread, which has `handler` called on the GUI thread unless the receiver is gone by then.
 template <typename Handler>
-auto relayTo(QObject *receiver, Handler handler)
+auto relayTo(QObject *receiver, const Handler &handler)
 {
     return [guard = QPointer(receiver), handler](const auto &...arguments) {
         QMetaObject::invokeMethod(QCoreApplication::instance(), [=] {

@@ -40,9 +40,8 @@ public:
             if (m_channels.isEmpty())
                 return fail(Error::Kind::Refused, tr("No channel was found in this database."), tr("Name one."));
         }
-        return m_output.run([&](StreamSink &sink) {
-            return listen(config, {ChannelSet(m_channels), m_duration}, sink, context);
-        });
+        return m_output.run(
+            [&](StreamSink &sink) { return listen(config, {ChannelSet(m_channels), m_duration}, sink, context); });
     }
 
 private:

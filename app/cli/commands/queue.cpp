@@ -55,7 +55,7 @@ public:
             return m_action == Action::Init ? planQueueInit(server, m_query.table, limits)
                                             : planPublish(server, m_query.table, m_query.channel, m_json, limits);
         };
-        return m_change.run(connection, planner, context).map_error(explainNotifyError);
+        return m_change.run(connection, planner, context).transform_error(explainNotifyError);
     }
 
 private:
@@ -81,7 +81,7 @@ private:
                                          Timestamp Moment::*end, const QString &help)
     {
         const auto take = [&target, end](const QString &text) {
-            return parseMoment(text, QTimeZone::utc()).map([&](const Moment &moment) { target = moment.*end; });
+            return parseMoment(text, QTimeZone::utc()).transform([&](const Moment &moment) { target = moment.*end; });
         };
         return arguments.option(name, take, help).valueName("TIME");
     }
