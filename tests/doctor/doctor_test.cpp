@@ -36,6 +36,18 @@ class DoctorTest : public QObject
 
     ScenarioStage m_stage;
 
+    /// What was seen last. QTRY_COMPARE looks again after a match, and may then find a restarting worker alive.
+    static QString lookUntil(const QString &wanted, const std::function<QString()> &look)
+    {
+        QString seen;
+        const auto isSeen = [&] {
+            seen = look();
+            return seen == wanted;
+        };
+        std::ignore = QTest::qWaitFor(isSeen, 30'000);
+        return seen;
+    }
+
 private Q_SLOTS:
     void startsFromTheOriginPosition()
     {
@@ -69,10 +81,9 @@ private Q_SLOTS:
         m_stage.publisher.sql("ALTER TABLE parcel ADD weight int; INSERT INTO parcel VALUES (6, '', '', 1)");
         m_stage.subscriber.sql("DELETE FROM parcel WHERE id = 1");
         m_stage.publisher.sql("UPDATE parcel SET status = 'lost' WHERE id IN (1, 5)");
-        QTRY_COMPARE_WITH_TIMEOUT(
-            idsOf(m_stage.diagnose().findings),
-            "subscriber-duplicate-key, > subscription-not-running, subscriber-missing-column, subscriber-row-missing",
-            30'000);
+        const QString order =
+            "subscriber-duplicate-key, > subscription-not-running, subscriber-missing-column, subscriber-row-missing";
+        QCOMPARE(lookUntil(order, [&] { return idsOf(m_stage.diagnose().findings); }), order);
     }
 
     void listsWhatASkipDiscardsAsSqlThatRestoresIt()
@@ -293,8 +304,8 @@ private Q_SLOTS:
         QFETCH(QString, table);
         QFETCH(QString, broken);
         m_stage.play(scenario);
-        QTRY_COMPARE_WITH_TIMEOUT(linksOf(m_stage.diagnose({.table = table}), ChainLink::State::Broken), broken,
-                                  30'000);
+        const auto brokenLinks = [&] { return linksOf(m_stage.diagnose({.table = table}), ChainLink::State::Broken); };
+        QCOMPARE(lookUntil(broken, brokenLinks), broken);
     }
 
     void showsWhatLimitsATable()
