@@ -31,7 +31,7 @@ char *Timestamp::writeTo(char *out) const
     int month = 0;
     int day = 0;
     time.date.getDate(&year, &month, &day);
-    // Every commit has a time, and std::format's padding is slow.
+    // Every commit has a time, so this is on the hot path.
     const auto writeDigits = [&out](int number, int width, char after) {
         for (int place = width - 1; place >= 0; --place, number /= 10)
             out[place] = char('0' + number % 10);

@@ -5,7 +5,6 @@
 #include "protocol/wire/byte_reader.h"
 
 #include <format>
-
 #include <span>
 
 namespace Tusk {
