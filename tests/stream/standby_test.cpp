@@ -61,8 +61,15 @@ private Q_SLOTS:
         QVERIFY(whileThePrimaryWorks([&] { return create.process().state() == QProcess::NotRunning; }));
         QVERIFY2(create.finish() == 0, qPrintable(create.errors()));
         VERIFY_CONTAINS(create.errors(), "waits for activity on the primary");
+
+        // The primary logs snapshots unasked too; so that the slot must wait, each one to come lists a transaction.
+        const ConnectionPtr holder = m_server.connect();
+        must(holder->execute("BEGIN; SELECT txid_current()", {}));
+        m_server.sql("CREATE TABLE replayed ()");
+        WAIT_FOR_SQL(standby, "SELECT to_regclass('replayed')", "replayed");
         Watch live(standby.uri(), {"--publication", "everything"});
         QVERIFY2(live.waitForError("pg_log_standby_snapshot()"), qPrintable(live.errors()));
+        must(holder->execute("COMMIT", {}));
         QVERIFY2(whileThePrimaryWorks([&] { return live.errors().contains("ready:"); }), qPrintable(live.errors()));
         m_server.sql("INSERT INTO parcel SELECT generate_series(1, 3)");
         QVERIFY(live.waitForOutput("commit"));
