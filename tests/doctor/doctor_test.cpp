@@ -154,8 +154,11 @@ private Q_SLOTS:
     {
         QTest::addColumn<int>("version");
         QTest::addColumn<QString>("change");
+        // In steps, since ADD COLUMN of PostgreSQL 11.5 and 12.3 leaves out a domain's default.
         QTest::newRow("a domain's default")
-            << 10 << "CREATE DOMAIN site AS text DEFAULT 'here'; ALTER TABLE parcel ADD site site NOT NULL";
+            << 10
+            << "CREATE DOMAIN site AS text DEFAULT 'here'; ALTER TABLE parcel ADD site site; "
+               "UPDATE parcel SET site = DEFAULT; ALTER TABLE parcel ALTER site SET NOT NULL";
         QTest::newRow("a check that is not enforced") << 18 << "ALTER TABLE parcel ADD CHECK (id < 10) NOT ENFORCED";
     }
 
@@ -255,7 +258,6 @@ private Q_SLOTS:
         const QString state =
             "SELECT txid_snapshot_xmax(txid_current_snapshot()), (SELECT json_agg(json_build_array(slot_name, "
             "restart_lsn, confirmed_flush_lsn)) FROM pg_replication_slots)";
-        m_stage.publisher.set("autovacuum", "off");
         const QString before = m_stage.publisher.sql(state);
         QCOMPARE(idsOf(m_stage.diagnose({.table = "parcel"}).findings), "unchanged-toast-value");
         QTRY_COMPARE(m_stage.publisher.sql(state), before);

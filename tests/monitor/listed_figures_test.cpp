@@ -9,7 +9,7 @@ class ListedFiguresTest : public QObject
 {
     Q_OBJECT
 
-    TestServer m_server{{.settings = {{"autovacuum", "off"}, {"wal_retrieve_retry_interval", "200ms"}}}};
+    TestServer m_server{{.settings = {{"wal_retrieve_retry_interval", "200ms"}}}};
 
     CommandOutcome cli(const QStringList &arguments) { return runOn(m_server.uri(), arguments); }
 

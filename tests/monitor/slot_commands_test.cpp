@@ -9,7 +9,7 @@ class SlotCommandsTest : public QObject
 {
     Q_OBJECT
 
-    TestServer m_server{{.settings = {{"autovacuum", "off"}, {"wal_sender_timeout", "0"}}}};
+    TestServer m_server{{.settings = {{"wal_sender_timeout", "0"}}}};
 
     CommandOutcome cli(const QStringList &arguments) { return runOn(m_server.uri(), QStringList{"slots"} + arguments); }
     QString column(const QString &name, const QString &slot = "s")

@@ -42,6 +42,12 @@ private Q_SLOTS:
         QCOMPARE(events[2]["xid"], events[0]["xid"]);
     }
 
+    void showsEmptyTransactionsWhereTheServerSendsThem()
+    {
+        m_server.sql("CREATE TABLE temp AS SELECT 1 AS id");
+        QCOMPARE(kindsOf(eventsOf(m_server, {"ANALYZE temp"})), m_server.version() < 15 ? "begin commit" : "");
+    }
+
     void keepsNullUnchangedAndNotSentApart()
     {
         m_server.sql(

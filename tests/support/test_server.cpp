@@ -4,7 +4,12 @@
 
 namespace Tusk::Testing {
 
-TestServer::TestServer(const SandboxOptions &options) : m_sandbox(must(Sandbox::create(options, {}))) {}
+TestServer::TestServer(SandboxOptions options)
+{
+    // Its transactions would come at any moment, and before PostgreSQL 15 they show in a stream.
+    options.settings.insert("autovacuum", "off");
+    m_sandbox = must(Sandbox::create(options, {}));
+}
 
 ConnectionPtr TestServer::connect() const
 {

@@ -9,7 +9,7 @@ namespace Tusk::Testing {
 class TestServer
 {
 public:
-    explicit TestServer(const SandboxOptions &options = {});
+    explicit TestServer(SandboxOptions options = {});
 
     Sandbox &sandbox() { return *m_sandbox; }
     ConnectionConfig config() const { return m_sandbox->config(); }
