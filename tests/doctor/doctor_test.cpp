@@ -36,18 +36,6 @@ class DoctorTest : public QObject
 
     ScenarioStage m_stage;
 
-    /// What was seen last. QTRY_COMPARE looks again after a match, and may then find a restarting worker alive.
-    static QString lookUntil(const QString &wanted, const std::function<QString()> &look)
-    {
-        QString seen;
-        const auto isSeen = [&] {
-            seen = look();
-            return seen == wanted;
-        };
-        std::ignore = QTest::qWaitFor(isSeen, 30'000);
-        return seen;
-    }
-
 private Q_SLOTS:
     void startsFromTheOriginPosition()
     {
@@ -83,7 +71,8 @@ private Q_SLOTS:
         m_stage.publisher.sql("UPDATE parcel SET status = 'lost' WHERE id IN (1, 5)");
         const QString order =
             "subscriber-duplicate-key, > subscription-not-running, subscriber-missing-column, subscriber-row-missing";
-        QCOMPARE(lookUntil(order, [&] { return idsOf(m_stage.diagnose().findings); }), order);
+        const auto isInOrder = [&](const Diagnosis &seen) { return idsOf(seen.findings) == order; };
+        QCOMPARE(idsOf(m_stage.diagnoseUntil(isInOrder).findings), order);
     }
 
     void listsWhatASkipDiscardsAsSqlThatRestoresIt()
@@ -306,8 +295,10 @@ private Q_SLOTS:
         QFETCH(QString, table);
         QFETCH(QString, broken);
         m_stage.play(scenario);
-        const auto brokenLinks = [&] { return linksOf(m_stage.diagnose({.table = table}), ChainLink::State::Broken); };
-        QCOMPARE(lookUntil(broken, brokenLinks), broken);
+        const auto showsTheBreak = [&](const Diagnosis &seen) {
+            return linksOf(seen, ChainLink::State::Broken) == broken;
+        };
+        QCOMPARE(linksOf(m_stage.diagnoseUntil(showsTheBreak, {.table = table}), ChainLink::State::Broken), broken);
     }
 
     void showsWhatLimitsATable()

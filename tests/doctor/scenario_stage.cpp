@@ -183,12 +183,18 @@ Doctor::Diagnosis ScenarioStage::diagnose(Doctor::Options options)
     return must(Doctor::diagnose(*must(Connection::open(targets().publisher, {})), options, {}));
 }
 
-Doctor::Diagnosis ScenarioStage::waitForFinding(const QString &id, const Doctor::Options &options)
+Doctor::Diagnosis ScenarioStage::diagnoseUntil(const std::function<bool(const Doctor::Diagnosis &)> &isWanted,
+                                               const Doctor::Options &options)
 {
     Doctor::Diagnosis diagnosis = diagnose(options);
-    for (const QDeadlineTimer end(Patience / 2); diagnosis.findings.value(0).id != id && !end.hasExpired();)
+    for (const QDeadlineTimer end(Patience / 2); !isWanted(diagnosis) && !end.hasExpired();)
         diagnosis = diagnose(options);
     return diagnosis;
+}
+
+Doctor::Diagnosis ScenarioStage::waitForFinding(const QString &id, const Doctor::Options &options)
+{
+    return diagnoseUntil([&](const Doctor::Diagnosis &seen) { return seen.findings.value(0).id == id; }, options);
 }
 
 bool ScenarioStage::becomesSame(const QString &table)

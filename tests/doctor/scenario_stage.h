@@ -22,6 +22,10 @@ public:
 
     /// With the subscriber, if the scenario has one.
     Doctor::Diagnosis diagnose(Doctor::Options options = {});
+    /// The first diagnosis that is wanted, or the last on giving up. QTRY_COMPARE would look again after a match, and
+    /// might then find a restarting worker alive.
+    Doctor::Diagnosis diagnoseUntil(const std::function<bool(const Doctor::Diagnosis &)> &isWanted,
+                                    const Doctor::Options &options = {});
     /// Diagnoses until the first finding has this id, or gives up.
     Doctor::Diagnosis waitForFinding(const QString &id, const Doctor::Options &options = {});
     Doctor::FixTargets targets() const;
